@@ -22,6 +22,9 @@ class ReviewComment(Struct, frozen=True):
     original_line: int | None = None
     original_start_line: int | None = None
     diff_hunk: str = ""
+    original_commit_id: str | None = None
+    pasted: bool = False  # a Markdown file given with --suggestions
+    error: str = ""  # why it could not be read; it then counts as one ERROR item
 
 
 class SuggestionResult(Struct, frozen=True):
