@@ -1,0 +1,131 @@
+"""Ordered rules over paths, read from a `.rules` file. The format is described at the top of `types.rules`.
+
+Each rule is one bit. Every facet of a path looks up the rules that it satisfies, and the lowest bit that all
+facets share is the first rule to match. So a path costs a few dictionary look-ups however many rules there are.
+"""
+
+import os
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+NAME_FACETS = ("name", "stem", "ext", "infix", "first", "last", "word")
+FOLDER_FACETS = ("dir", "top", "parent", "near", "dirlast")
+
+_WORD = re.compile(r"[A-Z]?[a-z][a-z0-9]*|[A-Z]+(?![a-z])|[0-9]+")
+
+
+def words_of(name: str) -> list[str]:
+    """Split at punctuation and at changes of case: `HTTPClient_test` gives http, client, test."""
+    return " ".join(_WORD.findall(name)).lower().split()
+
+
+class Rule(NamedTuple):
+    name: str
+    result: str
+
+
+class _Facet:
+    """Which rules ask for, and which rule out, each value of one facet."""
+
+    def __init__(self) -> None:
+        self.asking = 0
+        self.wanted: dict[str, int] = {}
+        self.unwanted: dict[str, int] = {}
+
+    def add(self, rule: int, values: Iterable[str], *, negated: bool) -> None:
+        table = self.unwanted if negated else self.wanted
+        for value in values:
+            table[value] = table.get(value, 0) | rule
+        if not negated:
+            self.asking |= rule
+
+    def satisfied_by(self, values: Iterable[str]) -> int:
+        rules, ruled_out = ~self.asking, 0
+        for value in values:
+            rules |= self.wanted.get(value, 0)
+            ruled_out |= self.unwanted.get(value, 0)
+        return rules & ~ruled_out
+
+
+class Rulebook:
+    def __init__(self, text: str) -> None:
+        self.rules: list[Rule] = []
+        self._facets = {facet: _Facet() for facet in NAME_FACETS + FOLDER_FACETS}
+        self._rules_for_folder = lru_cache(maxsize=16_384)(self._match_folder)
+        self._rules_for_name = lru_cache(maxsize=16_384)(self._match_name)
+        self._read(text)
+
+    @classmethod
+    def load(cls, name: str) -> "Rulebook":
+        with open(os.path.join(os.path.dirname(__file__), name), encoding="utf-8") as file:
+            return cls(file.read())
+
+    def first_match(self, path: str) -> Rule | None:
+        folder, _, name = path.rpartition("/")
+        matches = self._rules_for_folder(folder) & self._rules_for_name(name)
+        position = (matches & -matches).bit_length() - 1
+        return self.rules[position] if 0 <= position < len(self.rules) else None
+
+    def _read(self, text: str) -> None:
+        lists: dict[str, list[str]] = {}
+        for line in text.splitlines():
+            if not line or line.startswith("#"):
+                continue
+            key, *words = line.split()
+            values = [value for word in words for value in (lists[word] if word[0] == "$" else (word,))]
+            if key[0] == "$":
+                lists.setdefault(key, []).extend(values)
+            elif line[0] != " ":
+                self.rules.append(Rule(name=values[0], result=key))
+            else:
+                facet = self._facets[key.removeprefix("not-")]
+                facet.add(1 << len(self.rules) - 1, values, negated=key.startswith("not-"))
+
+    def _match_name(self, name: str) -> int:
+        base, dot, extension = name.rpartition(".")
+        words = words_of(base or name)
+        parts = name.lower().lstrip(".").split(".")
+        facets = self._facets
+        return (
+            facets["name"].satisfied_by((name.lower(),))
+            & facets["stem"].satisfied_by(parts[:1])
+            & facets["ext"].satisfied_by((extension.lower() if dot and extension else "-",))
+            & facets["infix"].satisfied_by(parts[1:-1])
+            & facets["first"].satisfied_by(("." if name[:1] == "." else "", *words[:1]))
+            & facets["last"].satisfied_by((*words[-1:], "_".join(words[-2:])))
+            & facets["word"].satisfied_by(words)
+        )
+
+    def _match_folder(self, folder: str) -> int:
+        names = _without_package_owner(folder.split("/")) if folder else ["-"]
+        lowered = [name.lower() for name in names]
+        pairs = map("/".join, zip(lowered, lowered[1:], strict=False))
+        facets = self._facets
+        telling = [name for name in lowered if name in facets["near"].wanted]
+        return (
+            facets["dir"].satisfied_by((*lowered, *pairs))
+            & facets["top"].satisfied_by(lowered[:1])
+            & facets["parent"].satisfied_by((lowered[-1], "/".join(lowered[-2:])))
+            & facets["near"].satisfied_by(telling[-1:])
+            & facets["dirlast"].satisfied_by(map(_last_word, names))
+        )
+
+
+@lru_cache(maxsize=4096)
+def _last_word(name: str) -> str:
+    return "".join(words_of(name)[-1:])
+
+
+def _without_package_owner(names: list[str]) -> list[str]:
+    """Drop `com/example` from `src/main/java/com/example/shop`: it names an owner, not a role."""
+    for position, name in enumerate(names[:-2]):
+        if name in ("java", "kotlin", "scala", "groovy") and names[position + 1] in (
+            "com",
+            "org",
+            "io",
+            "net",
+        ):
+            return names[: position + 1] + names[position + 3 :]
+    return names
