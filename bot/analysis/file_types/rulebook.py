@@ -1,13 +1,14 @@
 """Ordered rules over paths, read from a `.rules` file. The format is described at the top of `types.rules`.
 
-Each rule is one bit. Every facet of a path looks up the rules that it satisfies, and the lowest bit that all
-facets share is the first rule to match. So a path costs a few dictionary look-ups however many rules there are.
+Each rule is one bit. Every facet of a path looks up the rules that it satisfies, and the lowest bit that
+all facets share is the first rule to match. So a path costs a few look-ups, however many rules there are.
 """
 
 import os
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 NAME_FACETS = ("name", "stem", "ext", "infix", "first", "last", "word")
@@ -101,7 +102,7 @@ class Rulebook:
     def _match_folder(self, folder: str) -> int:
         names = _without_package_owner(folder.split("/")) if folder else ["-"]
         lowered = [name.lower() for name in names]
-        pairs = map("/".join, zip(lowered, lowered[1:], strict=False))
+        pairs = map("/".join, pairwise(lowered))
         facets = self._facets
         telling = [name for name in lowered if name in facets["near"].wanted]
         return (
