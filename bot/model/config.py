@@ -65,7 +65,7 @@ class Config(Section, frozen=True):
 
     comment: Literal["always", "findings", "never"] = "always"
     levels: Annotated[
-        dict[str, Level | Literal["off"]], Meta(description="The level for a kind of finding, or for a rule.")
+        dict[str, Literal[Level, "off"]], Meta(description="The level for a kind of finding, or for a rule.")
     ] = {}
     ignore: Annotated[
         tuple[str, ...], Meta(description="Paths that are scanned for secrets and otherwise left alone.")

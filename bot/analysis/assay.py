@@ -1,0 +1,67 @@
+"""The whole analysis: from a Change to a Report.
+
+The secret scan comes first and stands alone. The rest is imported only when it is wanted, and its
+failure cannot cost the scan's findings.
+"""
+
+from typing import Literal, NamedTuple
+
+from msgspec.structs import replace
+
+from bot.analysis.masking import masked
+from bot.analysis.secrets import rules_version, scan_change
+from bot.analysis.settings import load_settings, settings_findings
+from bot.analysis.verdict import decide, gaps_in
+from bot.model.change import Change
+from bot.model.errors import failure_cause
+from bot.model.finding import ScannedCommit, Unscanned
+from bot.model.report import Report
+
+
+class Analysis(NamedTuple):
+    report: Report
+    cacheable: tuple[ScannedCommit, ...]
+
+
+def cache_version(change: Change) -> str:
+    return rules_version(load_settings(change.settings).config)
+
+
+def wanted_paths(change: Change) -> list[str]:
+    """The files that the analysis needs whole."""
+    from bot.analysis.description import paths_to_read
+
+    return paths_to_read(change, load_settings(change.settings).config)
+
+
+def analyse(change: Change, only: Literal["secrets"] | None = None) -> Analysis:
+    config = load_settings(change.settings).config
+    scan = scan_change(change, config)
+    report = Report(
+        base=change.base,
+        head=change.head,
+        verdict="incomplete",
+        only=only,
+        repository_url=change.pull_request and change.pull_request.repository_url,
+        findings=(*scan.findings, *settings_findings(change)),
+        unscanned=(*gaps_in(change), *scan.unscanned),
+    )
+    if not only:
+        from bot.analysis.description import describe
+
+        try:
+            report = describe(report, change, config)
+        except Exception as error:
+            failure = Unscanned(None, f"the analysis failed: {failure_cause(error)}")
+            report = replace(report, unscanned=(*report.unscanned, failure))
+    report = decide(report, change, config)
+    if config.routing and not only:
+        from bot.analysis.routing import route
+
+        report = replace(report, routing=route(report, config))
+    return Analysis(masked(report, scan.mask) if scan.has_values else report, scan.cacheable)
+
+
+def failed_report(head: str | None, cause: str) -> Report:
+    """The report of a run that could not finish. `cause` must be safe to show: see `failure_cause`."""
+    return Report(base=None, head=head, verdict="incomplete", unscanned=(Unscanned(None, cause),))

@@ -1,0 +1,88 @@
+"""Files that are reported whatever their context."""
+
+import posixpath
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from fnmatch import fnmatchcase
+
+from bot.analysis.file_types import manifests_of
+from bot.analysis.findings import file_finding
+from bot.analysis.secret_files import secret_file_flags
+from bot.model.change import Change, FileChange
+from bot.model.config import Config
+from bot.model.files import FileKind
+from bot.model.finding import Finding, Level, Place
+from bot.model.limits import MB
+
+_ORIGIN_NOTES = {
+    "generated": ("This file is generated.", "Check that it was regenerated, not edited by hand."),
+    "minified": ("This file is minified, so it cannot be reviewed.", "Check that it matches its source."),
+    "vendored": ("This file is vendored.", "Check that it matches its upstream version."),
+}
+# Patterns are left as text, so that only a change with a lock file pays for compiling them.
+_DEPENDENCY_WORK = (
+    r"(?i)\b(dep(s|endenc\w*|endabot)|renovate|bump\w*|(up|down)grad\w+|lock(file)?s?|(un)?pin(s|ned|ning)?|audit"
+    r"|cve-\d+|ghsa|vulnerab\w+|dedup\w*|release|(cargo|npm|pnpm|yarn|bundler?|poetry|uv|composer|flake|pod|mix|go mod)"
+    r"|update[sd]? (\S+ ){0,3}(to v?\d|packages?|crates?|gems?|versions?|modules?|librar))"
+)
+
+
+def red_flags(change: Change, kinds: Mapping[str, FileKind], config: Config) -> Iterator[Finding]:
+    """`kinds` lacks the paths that the settings ignore: only a secret-bearing name is reported for those."""
+    yield from secret_file_flags(change, config)
+    files = [file for file in change.files if file.path in kinds and file.status != "removed"]
+    locks = [file for file in files if kinds[file.path].origin == "lock"]
+    if locks:
+        yield from _lock_flags(change, locks)
+    for file in files:
+        origin = kinds[file.path].origin
+        if file.content in ("binary", "media") and file.size and file.size > MB:
+            message = f"A binary file of {file.size / MB:.1f} MB stays in every clone for good."
+            advice = "If it is needed, consider Git LFS or a release asset."
+            yield _flag("warn", "large-binary", change, file, message, advice)
+        elif origin in _ORIGIN_NOTES:
+            yield _flag("note", f"{origin}-file", change, file, *_ORIGIN_NOTES[origin])
+
+
+def _lock_flags(change: Change, locks: Sequence[FileChange]) -> Iterator[Finding]:
+    stated = "\n".join(
+        (
+            change.title,
+            *change.tasks,
+            *(item.title for item in change.issues),
+            *(c.subject for c in change.commits),
+        )
+    )
+    about_dependencies = re.search(_DEPENDENCY_WORK, stated) or re.search(r"(?i)\block ?file", change.body)
+    paths = [*(file.path for file in change.files), *change.branch_paths]
+    manifest_folders: dict[tuple[str, ...], set[str]] = {}
+    for lock in locks:
+        folder, name = posixpath.split(lock.path)
+        patterns = manifests_of(lock.path)
+        if patterns not in manifest_folders:
+            manifest_folders[patterns] = _folders_with(paths, patterns)
+        # In a workspace the manifest that changed may be anywhere, so a lock file far from it only needs one.
+        if manifest_folders[patterns] and (folder in manifest_folders[patterns] or lock.status != "added"):
+            yield _flag("note", "lock-file", change, lock, "The lock file follows a changed manifest.", "")
+        elif about_dependencies or name in stated or name in change.body or lock.status == "renamed":
+            yield _flag("note", "lock-file", change, lock, "The stated purpose explains the lock file.", "")
+        else:
+            message = (
+                "The lock file changed, but its manifest did not, and no dependency update is mentioned."
+            )
+            advice = "Restore it, or say in the description why it changed."
+            yield _flag("warn", "lock-file", change, lock, message, advice)
+
+
+def _folders_with(paths: Sequence[str], patterns: Sequence[str]) -> set[str]:
+    """The folders that hold a matching file, at any depth."""
+    folders = set()
+    for path in paths:
+        *parents, name = path.split("/")
+        if any(fnmatchcase(name, pattern) for pattern in patterns):
+            folders.update("/".join(parents[:depth]) for depth in range(len(parents) + 1))
+    return folders
+
+
+def _flag(level: Level, rule: str, change: Change, file: FileChange, message: str, advice: str) -> Finding:
+    return file_finding("red-flag", level, rule, Place(commit=change.head, path=file.path), message, advice)

@@ -1,0 +1,57 @@
+"""Read a change, fetch the files that the analysis asks for, and analyse it."""
+
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from typing import Literal, Protocol
+
+from msgspec.structs import replace
+
+from bot.analysis.assay import Analysis, analyse, cache_version, failed_report, wanted_paths
+from bot.model.change import Change
+from bot.model.finding import ScannedCommit
+from bot.model.report import Report
+from bot.sources.git.reader import GitReader
+
+__all__ = ["CommitCache", "Offload", "Reader", "check_local", "check_remote", "failed_report"]
+
+Only = Literal["secrets"] | None
+
+# Runs `function(change, only)` away from the event loop. All three can be pickled.
+Offload = Callable[[Callable[[Change, Only], Analysis], Change, Only], Awaitable[Analysis]]
+
+
+class Reader(Protocol):
+    """Reads from GitHub in two rounds of calls."""
+
+    async def outline(self) -> Change:
+        """The net diff, the text and the settings; commits may still lack their files."""
+
+    async def complete(
+        self, outline: Change, scanned: Mapping[str, ScannedCommit], wanted: Sequence[str]
+    ) -> Change:
+        """Add the files of each commit that is not in `scanned`, and the `wanted` files' contents."""
+
+
+class CommitCache(Protocol):
+    """Scanned commits of one repository."""
+
+    async def load(self, version: str, shas: Sequence[str]) -> Mapping[str, ScannedCommit]: ...
+
+    async def save(self, version: str, commits: Sequence[ScannedCommit]) -> None: ...
+
+
+def check_local(reader: GitReader, change: Change, only: Only = None) -> Report:
+    wanted = () if only else wanted_paths(change)
+    return analyse(replace(change, contents=reader.read_files(change, wanted)), only).report
+
+
+async def check_remote(
+    reader: Reader, *, cache: CommitCache | None = None, offload: Offload | None = None, only: Only = None
+) -> Report:
+    outline = await reader.outline()
+    version = cache_version(outline)
+    scanned = await cache.load(version, [commit.sha for commit in outline.commits]) if cache else {}
+    change = await reader.complete(outline, scanned, () if only else wanted_paths(outline))
+    analysis = await offload(analyse, change, only) if offload else analyse(change, only)
+    if cache:
+        await cache.save(version, [commit for commit in analysis.cacheable if commit.sha not in scanned])
+    return analysis.report

@@ -1,0 +1,118 @@
+"""A report for the terminal. Laid out by hand: importing a table library would cost a quarter of the run."""
+
+import shlex
+from collections.abc import Iterator
+
+from bot.model.report import Report
+from bot.render import wording
+from bot.render.escape import terminal_text
+
+_RED, _YELLOW, _GREEN, _DIM, _BOLD = "1;31", "1;33", "1;32", "2", "1"
+_STYLES = {
+    **dict.fromkeys(("blocked", "incomplete", "block", "unread", "RED FLAG"), _RED),
+    **dict.fromkeys(("attention", "warn", "out-of-context", "uncertain"), _YELLOW),
+    "clean": _GREEN,
+    "note": _DIM,
+}
+_MAX_PADDED_WIDTH = 60  # one long cell must not push every row aside
+
+
+def terminal_report(report: Report, *, colour: bool) -> str:
+    return _Layout(report, colour).text()
+
+
+class _Layout:
+    def __init__(self, report: Report, colour: bool) -> None:
+        self.report = report
+        self.colour = colour
+
+    def text(self) -> str:
+        sections = (self.verdict(), self.findings(), self.files(), self.extras(), self.groups())
+        return "\n\n".join(filter(None, map("\n".join, sections))) + "\n"
+
+    def styled(self, text: str, style: str | None = None) -> str:
+        style = style or _STYLES.get(text.strip())
+        return f"\x1b[{style}m{text}\x1b[0m" if self.colour and style else text
+
+    def verdict(self) -> Iterator[str]:
+        report = self.report
+        subject = f"{wording.short(report.base)}..{wording.short(report.head)}" if report.head else "staged"
+        yield f"Assay: {self.styled(report.verdict)}, {wording.headline(report)} ({subject})"
+        if report.files:
+            yield wording.overview(report)
+        elif not (report.only or report.unscanned):
+            yield "No files changed." if report.head else "Nothing is staged."
+
+    def findings(self) -> Iterator[str]:
+        for finding in self.report.findings:
+            if finding.level == "note" and finding.kind == "red-flag" and not finding.allowed:
+                continue  # the table has these
+            places = map(wording.place_name, (wording.main_place(finding), *wording.other_places(finding)))
+            identity = self.styled(terminal_text(f"[{finding.rule} {finding.fingerprint}]"), _DIM)
+            yield f"{self.styled(finding.level.ljust(6))} {terminal_text(', '.join(places))}  {identity}"
+            yield f"       {terminal_text(wording.explanation(finding))}"
+        for gap in self.report.unscanned:
+            yield f"{self.styled('unread')} {terminal_text(f'{gap.path}: {gap.reason}' if gap.path else gap.reason)}"
+
+    def files(self) -> Iterator[str]:
+        rows = [
+            (terminal_text(file.path), label, terminal_text(file.signals[0]), notes)
+            for file, label, notes in wording.ranked_files(self.report)
+        ]
+        if not rows:
+            return
+        heading = ("File", "Classification", "Signal", "Notes")
+        widths = [
+            min(_MAX_PADDED_WIDTH, max(map(len, column))) for column in zip(heading, *rows, strict=True)
+        ]
+        yield self.styled("  ".join(map(str.ljust, heading, widths)).rstrip(), _BOLD)
+        for row in rows:
+            path, label, signal, _ = map(str.ljust, row, widths)
+            yield f"{path}  {self.styled(label)}  {signal}  {row[3]}"
+
+    def extras(self) -> Iterator[str]:
+        if suggestions := self.report.suggestions:
+            yield f"{wording.suggestion_count(suggestions)}:"
+            for item in suggestions.items:
+                lines = f":{item.lines[0]}" if item.lines else ""
+                details = (f"{item.path}{lines}" if item.path else "a snippet", item.reason, item.url or "")
+                yield terminal_text(
+                    f"  {item.patch_class:5} {item.similarity:4.0%}  {'  '.join(filter(None, details))}"
+                )
+        for file, text in wording.code_patterns(self.report):
+            yield terminal_text(f"{file.path}: {text}")
+        yield from map(terminal_text, self.report.remarks)
+
+    def groups(self) -> Iterator[str]:
+        report = self.report
+        if report.head is None and report.groups:
+            yield self.styled("To commit these one group at a time, paste:", _BOLD)
+            yield from commit_commands(report)
+        elif report.split_advised:
+            yield self.styled("This could be split into separate changes:", _BOLD)
+            for group in report.groups:
+                yield terminal_text(f"  {group.message}: {', '.join(group.files)}")
+
+
+def commit_commands(report: Report) -> Iterator[str]:
+    """Commit each group exactly as it is staged. `git commit PATH` would take in unstaged edits as well."""
+    previous_paths = {file.path: file.previous_path for file in report.files}
+    yield "  staged=$(git write-tree) && git reset --quiet &&"
+    for group in report.groups:
+        paths = filter(None, (name for path in group.files for name in (path, previous_paths.get(path))))
+        pathspecs = " ".join(
+            _quoted(f":(top,literal){path}" if _is_odd(path) else f":/{path}") for path in paths
+        )
+        yield f'  git reset --quiet "$staged" -- {pathspecs} &&'
+        yield f"  git commit --message {_quoted(group.message)} &&"
+    yield '  true; git reset --quiet "$staged" -- :/  # whatever was not committed is staged again'
+
+
+def _is_odd(path: str) -> bool:
+    return path[0] in "!^:" or any(char in path for char in "*?[\\")
+
+
+def _quoted(text: str) -> str:
+    if text.isprintable():
+        return shlex.quote(text)
+    return "$'" + "".join(f"\\x{byte:02x}" for byte in text.encode(errors="replace")) + "'"

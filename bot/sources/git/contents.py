@@ -1,0 +1,122 @@
+"""Read the content of diff entries in bulk, within the limits."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from bot.model.change import FileChange
+from bot.model.limits import MAX_CHANGE_BYTES, MAX_FILE_BYTES, MB
+from bot.sources.git.command import Git, GitError
+from bot.sources.git.entries import Entry
+from bot.sources.hunks import SNIFF_BYTES, left_unread, with_blobs, with_patch
+
+PATCH_OPTIONS = (
+    *("--patch", "--unified=3", "--full-index", "--diff-filter=MR"),
+    *("--no-ext-diff", "--no-textconv", "--no-color", "--diff-algorithm=myers", "--indent-heuristic"),
+)
+_MAX_PATCH_BYTES = MAX_CHANGE_BYTES // 3
+_INDEX_LINE = re.compile(rb"\nindex (\w+)\.\.(\w+)")
+
+Edit = tuple[str | None, tuple[str, ...]]  # the new blob and the old ones
+
+
+class Skipped(NamedTuple):
+    """A blob past a limit."""
+
+    size: int
+    opening: bytes
+    reason: str
+
+
+def edit_of(entry: Entry) -> Edit:
+    return entry.file.blob, entry.olds
+
+
+def has_patch(entry: Entry) -> bool:
+    return entry.file.blob is not None and len(entry.olds) == 1 and entry.file.blob not in entry.olds
+
+
+def read_patches(git: Git, *command: str, stdin: bytes = b"") -> dict[Edit, bytes]:
+    """The text patches that `command` prints. Whatever is not here gets read from its blobs."""
+    try:
+        with git.stream(*command, stdin=stdin) as output:
+            sections = output.read(_MAX_PATCH_BYTES).split(b"\ndiff --git ")
+            if output.read(1):
+                sections.pop()
+    except GitError:  # a blob is missing
+        return {}
+    return {
+        (index[2].decode(), (index[1].decode(),)): section
+        for section in sections
+        # Attributes can make git call text binary, or print UTF-16 as if it were text.
+        if (index := _INDEX_LINE.search(section)) and b"\n@@ " in section and b"\0" not in section
+    }
+
+
+def read_blobs(
+    git: Git, names: Iterable[str], *, max_each: int = MAX_FILE_BYTES, budget: int = MAX_CHANGE_BYTES
+) -> dict[str, bytes | Skipped]:
+    """Read blobs by id or as `COMMIT:path`. Those that do not exist are left out."""
+    wanted = [name for name in dict.fromkeys(names) if "\n" not in name]
+    blobs: dict[str, bytes | Skipped] = {}
+    if not wanted:
+        return blobs
+    request = "".join(f"{name}\n" for name in wanted).encode(errors="replace")
+    with git.stream("cat-file", "--buffer", "--batch=%(objecttype) %(objectsize)", stdin=request) as output:
+        for name in wanted:
+            kind, _, last_word = output.readline().strip().rpartition(b" ")
+            if not last_word.isdigit():
+                continue
+            size = int(last_word)
+            fits = size <= min(max_each, budget)
+            data = output.read(size if fits else min(size, SNIFF_BYTES))
+            for offset in range(len(data), size + 1, MB):  # the rest, and the closing line break
+                output.read(min(MB, size + 1 - offset))
+            if kind != b"blob":
+                continue
+            if fits:
+                budget -= size
+                blobs[name] = data
+            elif size > max_each:
+                blobs[name] = Skipped(size, data, f"larger than {max_each // MB} MB")
+            else:
+                blobs[name] = Skipped(
+                    size, data, f"past the limit of {MAX_CHANGE_BYTES // MB} MB for one change"
+                )
+    return blobs
+
+
+def fill_in(
+    git: Git, diffs: Sequence[Sequence[Entry]], patches: Mapping[Edit, bytes]
+) -> list[list[FileChange]]:
+    """Give every entry its hunks. An edit that occurs in several diffs is read once and shared."""
+    files = {edit_of(entry): entry.file for diff in diffs for entry in diff}
+    changed = [(new, olds) for new, olds in files if (new or olds) and new not in olds]
+    unpatched = [edit for edit in changed if edit not in patches]
+    # New content first: if the budget runs out, it must be on text that cannot leak.
+    names = [new for new, _ in unpatched if new] + [old for _, olds in unpatched for old in olds]
+    blobs = read_blobs(git, names, budget=MAX_CHANGE_BYTES - sum(map(len, patches.values())))
+    filled = {
+        edit: with_patch(files[edit], patches[edit])
+        if edit in patches
+        else _from_blobs(files[edit], edit[1], blobs)
+        for edit in changed
+    }
+    return [[_named_as(entry.file, filled.get(edit_of(entry))) for entry in diff] for diff in diffs]
+
+
+def _from_blobs(file: FileChange, old_ids: Sequence[str], blobs: Mapping[str, bytes | Skipped]) -> FileChange:
+    new = blobs.get(file.blob) if file.blob else b""
+    if new is None:
+        return replace(file, unread="its content is missing from this clone")
+    if isinstance(new, Skipped):
+        return left_unread(file, *new)
+    return with_blobs(file, new, [old for name in old_ids if isinstance(old := blobs.get(name), bytes)])
+
+
+def _named_as(file: FileChange, filled: FileChange | None) -> FileChange:
+    if filled is None:
+        return file
+    return replace(filled, path=file.path, previous_path=file.previous_path, status=file.status)
