@@ -1,21 +1,32 @@
 """Which of the reviewers' suggestions were applied."""
 
 from bot.analysis.suggestions.aggregate import overall_class, totals_of
+from bot.analysis.suggestions.paths import HeadPaths
 from bot.model.change import Change
-from bot.model.suggestion import SuggestionResult, SuggestionSummary
-from bot.model.text import decode
+from bot.model.suggestion import ReviewComment, SuggestionSummary
 
 
 def suggested_paths(change: Change) -> list[str]:
-    return sorted({c.path for c in change.comments if c.path and "```suggestion" in c.body})
+    """The files that `judge_suggestions` needs whole, by their names at the head."""
+    paths = HeadPaths(change)
+    return sorted({paths.renamed(c.path) for c in change.comments if c.path and _may_propose(c)})
 
 
 def judge_suggestions(change: Change) -> SuggestionSummary | None:
-    items = []
-    for c in change.comments:
-        if c.path and "```suggestion" in c.body:
-            code = c.body.partition("```suggestion")[2].partition("```")[0].strip()
-            found = code in decode(change.contents.get(c.path) or b"")
-            items.append(SuggestionResult("PA" if found else "PN", found * 1.0, c.path, (), c.url, c.author))
+    """One item per suggestion, in the order of `change.comments`; None when they suggest nothing."""
+    comments = [comment for comment in change.comments if comment.error or _may_propose(comment)]
+    if not comments:
+        return None
+    # Its libraries are slow to import, and most pull requests have no suggestion.
+    from bot.analysis.suggestions.judge import Judge
+
+    items = Judge(change).results(comments)
+    if not items:
+        return None
     totals = totals_of(item.patch_class for item in items)
-    return SuggestionSummary(overall_class(totals), totals, tuple(items)) if items else None
+    return SuggestionSummary(overall_class(totals), totals, tuple(items))
+
+
+def _may_propose(comment: ReviewComment) -> bool:
+    has_fence = "```" in comment.body or "~~~" in comment.body
+    return has_fence and (not comment.by_pull_request_author or "suggestion" in comment.body.lower())

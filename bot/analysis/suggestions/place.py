@@ -1,0 +1,106 @@
+"""Find the place in a file that a suggestion was made for.
+
+Line numbers go stale and the same line may stand in many places, so three things vote: the lines above,
+what stands there now, and the distance from where it used to be.
+"""
+
+from typing import Literal
+
+from msgspec import Struct
+from rapidfuzz.distance import Indel
+
+from bot.analysis.suggestions.views import View
+
+CONTEXT_LINES = 40
+ANCHOR_LINES = 6  # of the context, those that are searched for
+COMPARED_CHARACTERS = 400
+
+
+class Edit(Struct, frozen=True):
+    """A suggestion through the lens of one view."""
+
+    above: list[str]
+    old: list[str]
+    new: list[str]
+    expected: int | None  # the position that its line number points to
+
+
+class Place(Struct, frozen=True):
+    start: int
+    end: int
+    holds: Literal["new", "old", "neither"]
+
+
+def find_place(view: View, edit: Edit) -> Place:
+    near = edit.expected or 0
+    old_starts, new_starts = view.occurrences(edit.old, near), view.occurrences(edit.new, near)
+    starts = old_starts | new_starts | _starts_below_context(view, edit.above, near) | {near}
+    if edit.expected is None and edit.above:
+        near = min(len(edit.above), len(view.keys))
+    texts = {"old": "".join(edit.old), "new": "".join(edit.new)}
+    weights = {"old": _weight(texts["old"], old_starts), "new": _weight(texts["new"], new_starts)}
+
+    def score(place: Place) -> float:
+        if place.holds == "neither":
+            content = 0.4 * _resemblance(view, place.start, edit) if edit.new else 0
+        else:
+            content = weights[place.holds]
+        return _context_fit(view, edit.above, place.start) + content + _nearness(abs(place.start - near))
+
+    return max((_place_at(view, start, texts["old"], texts["new"]) for start in sorted(starts)), key=score)
+
+
+def _place_at(view: View, start: int, old: str, new: str) -> Place:
+    old_end = view.end_of(old, start) if old else None
+    new_end = view.end_of(new, start) if new else None
+    # When one is the beginning of the other, the longer one is what stands there.
+    if new_end is not None and (old_end is None or new_end >= old_end):
+        return Place(start, new_end, "new")
+    if old_end is not None:
+        return Place(start, old_end, "old")
+    return Place(start, start, "neither")
+
+
+def _starts_below_context(view: View, above: list[str], near: int) -> set[int]:
+    anchors = list(enumerate(reversed(above[-ANCHOR_LINES:]), 1))
+    present = [(distance, key) for distance, key in anchors if view.count(key)]
+    rarest = sorted(present, key=lambda anchor: view.count(anchor[1]))
+    return {
+        min(position + distance, len(view.keys))
+        for distance, key in present[:1] + rarest[:2]
+        for position in view.nearest(key, near - distance)
+    }
+
+
+def _context_fit(view: View, above: list[str], start: int) -> float:
+    """From 0 to 4. The nearest lines count most, and may have been edited by another suggestion."""
+    if not above:
+        return 0
+    fit = 0.0
+    for size, by_character in ((1, True), (3, True), (8, False), (CONTEXT_LINES, False)):
+        wanted = above[-size:]
+        found = view.keys[max(0, start - len(wanted)) : start]
+        fit += _likeness(wanted, found) ** 2 if by_character else Indel.normalized_similarity(wanted, found)
+    return fit
+
+
+def _weight(text: str, occurrences: set[int]) -> float:
+    """How surely a block marks its place: a long one that stands once does, a brace does not."""
+    return 0.15 + 1.5 * min(1, len(text.strip()) / 30) / max(1, len(occurrences))
+
+
+def _nearness(distance: int) -> float:
+    return 0.3 / (1 + distance) + 0.3 / (1 + distance / 30)
+
+
+def _resemblance(view: View, start: int, edit: Edit) -> float:
+    return max(
+        _likeness(block[:3], view.keys[start : start + len(block[:3])]) for block in (edit.old, edit.new)
+    )
+
+
+def _likeness(first: list[str], second: list[str]) -> float:
+    if not first:
+        return 0
+    texts = ("".join(lines)[-COMPARED_CHARACTERS:] for lines in (first, second))
+    return Indel.normalized_similarity(*texts)

@@ -1,0 +1,91 @@
+"""Judge a free snippet against the lines that a change adds."""
+
+from msgspec import Struct
+
+from bot.analysis.suggestions.added_code import ChangedFile
+from bot.analysis.suggestions.code_index import CodeIndex, weight_of
+from bot.analysis.suggestions.outcome import Outcome
+from bot.analysis.suggestions.tokens import Line, is_import
+
+MIN_LINE_SHARE = 0.5  # of a line's weight, for it to count as found at all
+IMPORT_DISCOUNT = 0.15
+TRIVIAL_WEIGHT = 0.65
+
+SHORT_SNIPPET_LINES = 2
+MIN_SHARE_OF_SHORT = 0.9
+MIN_SHARE = 0.6
+MIN_EVIDENCE = 1.0
+EVIDENCE_OF_BORROWING = 2.5
+
+
+class Overlap(Struct):
+    """How much of what a snippet would bring to one file is among that file's added lines."""
+
+    path: str | None
+    proposed: float = 0.0
+    found: float = 0.0
+    evidence: float = 0.0  # like `found`, but a line that is only partly there counts for much less
+    new_lines: int = 0
+    numbers: list[int] = []
+
+    @property
+    def share(self) -> float:
+        return self.found / self.proposed if self.proposed else 0.0
+
+
+def judge_snippet(lines: list[Line], files: list[ChangedFile], seen: CodeIndex, *, pasted: bool) -> Outcome:
+    """`seen` is code that its author had before their eyes, which therefore proves nothing."""
+    overlaps = [overlap(lines, file, seen) for file in files]
+    applied = [found for found in overlaps if _is_applied(found, pasted=pasted)]
+    if not applied:
+        return Outcome("PN", max((found.share for found in overlaps), default=0.0))
+    best = max(applied, key=lambda found: found.evidence)
+    return Outcome("PA", best.share, tuple(sorted(set(best.numbers))), path=best.path)
+
+
+def tells_anything(line: Line) -> bool:
+    return weight_of(line, range(len(line))) >= TRIVIAL_WEIGHT
+
+
+def overlap(lines: list[Line], file: ChangedFile, seen: CodeIndex) -> Overlap:
+    result = Overlap(file.path)
+    only_imports = all(map(is_import, lines))
+    for line in lines:
+        novel = _novel_tokens(line, file, seen)
+        if not novel:
+            continue
+        scale = IMPORT_DISCOUNT if is_import(line) and not only_imports else 1.0
+        proposed = weight_of(line, novel)
+        result.proposed += scale * proposed
+        result.new_lines += tells_anything(line)
+        match = file.added.match(line, after=result.numbers[-1] if result.numbers else 0)
+        found = weight_of(line, novel & match.tokens)
+        if found and weight_of(line, match.tokens) >= MIN_LINE_SHARE * weight_of(line, range(len(line))):
+            result.found += scale * found
+            result.evidence += scale * found * (found / proposed) * tells_anything(line)
+            result.numbers += match.numbers
+    return result
+
+
+def _novel_tokens(line: Line, file: ChangedFile, seen: CodeIndex) -> frozenset[int]:
+    """What a line proposes: all of it, or only the difference when it rewrites a line that was there."""
+    whole = frozenset(range(len(line)))
+    if line in seen.whole_lines or line in file.removed.whole_lines:
+        return frozenset()
+    if line in file.added.whole_lines:
+        return whole
+    if line in file.context:
+        return frozenset()
+    earlier = max((index.match(line).tokens for index in (seen, file.removed)), key=len)
+    rewrites = weight_of(line, earlier) >= MIN_LINE_SHARE * weight_of(line, whole)
+    return whole - earlier if rewrites else whole
+
+
+def _is_applied(found: Overlap, *, pasted: bool) -> bool:
+    if found.new_lines <= SHORT_SNIPPET_LINES:
+        # A line or two are about their details: another value is another proposal.
+        return found.share >= MIN_SHARE_OF_SHORT and found.evidence > 0
+    if found.share >= MIN_SHARE and found.evidence >= MIN_EVIDENCE:
+        return True
+    # People take a few lines from an assistant's long example. A reviewer means all of theirs.
+    return pasted and found.evidence >= EVIDENCE_OF_BORROWING

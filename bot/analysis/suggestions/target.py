@@ -1,0 +1,40 @@
+"""What a review comment tells of the lines that it was left on."""
+
+import re
+
+from msgspec import Struct
+
+from bot.model.suggestion import ReviewComment
+
+_HUNK_HEADER = re.compile(r"@@ -\d+(?:,\d+)? \+(\d{1,9})")
+
+
+class Target(Struct, frozen=True):
+    above: list[str]  # the lines before it, as the reviewer saw them
+    old: list[str]  # its own lines; only the last ones, or none, when the diff hunk is short
+    length: int
+    first_line: int | None  # where it is thought to start now
+
+    @property
+    def is_whole(self) -> bool:
+        return len(self.old) == self.length
+
+
+def target_of(comment: ReviewComment) -> Target:
+    spans = [(comment.start_line, comment.line), (comment.original_start_line, comment.original_line)]
+    known = [(min(start or end, end), end) for start, end in spans if end and end > 0]
+    length = known[-1][1] - known[-1][0] + 1 if known else 1
+    seen = lines_seen(comment)
+    return Target(seen[:-length], seen[-length:], length, known[0][0] if known else None)
+
+
+def lines_seen(comment: ReviewComment) -> list[str]:
+    """The new side of the comment's diff hunk, which ends on the last line commented on."""
+    rows = comment.diff_hunk.replace("\r\n", "\n").removesuffix("\r").removesuffix("\n").split("\n")
+    header = _HUNK_HEADER.match(rows[0])
+    if header or not comment.diff_hunk:
+        del rows[0]
+    lines = [row[1:] for row in rows if not row.startswith(("-", "\\"))]
+    if header and comment.original_line and comment.original_line >= int(header[1]):
+        return lines[: comment.original_line - int(header[1]) + 1]
+    return lines
