@@ -8,11 +8,11 @@ import os
 import re
 from collections.abc import Iterable
 from functools import lru_cache
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 NAME_FACETS = ("name", "stem", "ext", "infix", "first", "last", "word")
-FOLDER_FACETS = ("dir", "top", "parent", "near", "dirlast")
+FOLDER_FACETS = ("dir", "top", "parent", "near", "dirword", "dirlast")
 
 _WORD = re.compile(r"[A-Z]?[a-z][a-z0-9]*|[A-Z]+(?![a-z])|[0-9]+")
 
@@ -20,6 +20,9 @@ _WORD = re.compile(r"[A-Z]?[a-z][a-z0-9]*|[A-Z]+(?![a-z])|[0-9]+")
 def words_of(name: str) -> list[str]:
     """Split at punctuation and at changes of case: `HTTPClient_test` gives http, client, test."""
     return " ".join(_WORD.findall(name)).lower().split()
+
+
+_words_of_folder = lru_cache(maxsize=4096)(words_of)
 
 
 class Rule(NamedTuple):
@@ -103,6 +106,7 @@ class Rulebook:
         names = _without_package_owner(folder.split("/")) if folder else ["-"]
         lowered = [name.lower() for name in names]
         pairs = map("/".join, pairwise(lowered))
+        words = list(map(_words_of_folder, names))
         facets = self._facets
         telling = [name for name in lowered if name in facets["near"].wanted]
         return (
@@ -110,13 +114,9 @@ class Rulebook:
             & facets["top"].satisfied_by(lowered[:1])
             & facets["parent"].satisfied_by((lowered[-1], "/".join(lowered[-2:])))
             & facets["near"].satisfied_by(telling[-1:])
-            & facets["dirlast"].satisfied_by(map(_last_word, names))
+            & facets["dirword"].satisfied_by(chain.from_iterable(words))
+            & facets["dirlast"].satisfied_by(each[-1] for each in words if each)
         )
-
-
-@lru_cache(maxsize=4096)
-def _last_word(name: str) -> str:
-    return "".join(words_of(name)[-1:])
 
 
 def _without_package_owner(names: list[str]) -> list[str]:
