@@ -1,72 +1,47 @@
-"""Does the change leak a secret?"""
+"""Does the change leak a secret? `docs/analysis/secrets.md` tells how this decides."""
 
-import hashlib
-import re
-from collections.abc import Sequence
+from functools import cache
 
-from msgspec import Struct
+import msgspec
 
+from bot.analysis.secrets.masking import mask_text, mask_texts
+from bot.analysis.secrets.rulebook import FOLDER, rules_by_id
+from bot.analysis.secrets.scan import SecretScan
 from bot.model.change import Change
 from bot.model.config import Config, CustomRule
-from bot.model.finding import Finding, Place, ScannedCommit, Unscanned
 
-_TOKEN = r"gh[pousr]_[A-Za-z0-9]{36}|sk_live_[A-Za-z0-9]{24,}"
-
-
-class SecretScan(Struct, frozen=True):
-    findings: tuple[Finding, ...] = ()
-    has_values: bool = False
-    cacheable: tuple[ScannedCommit, ...] = ()
-    unscanned: tuple[Unscanned, ...] = ()
-
-    def mask(self, text: str) -> str:
-        return mask_text(text)
+__all__ = [
+    "SecretScan",
+    "custom_rule_problem",
+    "mask_text",
+    "mask_texts",
+    "rule_ids",
+    "rules_version",
+    "scan_change",
+]
 
 
 def scan_change(change: Change, config: Config) -> SecretScan:
-    places: dict[bytes, list[Place]] = {}
-    for sha, files, at_head in [
-        (change.head, change.files, True),
-        *((c.sha, c.files, False) for c in change.commits),
-    ]:
-        for file in files:
-            for hunk in file.hunks:
-                for number, line in hunk.added_lines():
-                    for value in re.findall(_TOKEN.encode(), line):
-                        places.setdefault(value, []).append(Place("file", sha, file.path, number, at_head))
-    findings = tuple(
-        Finding(
-            "secret",
-            "block",
-            "github-token",
-            "A GitHub token.",
-            "Revoke it.",
-            hashlib.sha256(value).hexdigest()[:12],
-            found[0].commit,
-            found[0].path,
-            found[0].line,
-            tuple(found),
-        )
-        for value, found in places.items()
-    )
-    return SecretScan(findings, bool(findings))
+    return SecretScan(change, config)
 
 
 def rules_version(config: Config) -> str:
-    return "0"
+    """Changes whenever a cached commit could be judged differently."""
+    import hashlib
+
+    return hashlib.sha256(_own_files() + msgspec.json.encode(config.secrets.rules)).hexdigest()[:16]
 
 
 def custom_rule_problem(rule: CustomRule) -> str | None:
-    return None
+    from bot.analysis.secrets.custom import problem_of
+
+    return problem_of(rule)
 
 
 def rule_ids() -> frozenset[str]:
-    return frozenset({"github-token"})
+    return frozenset(rules_by_id())
 
 
-def mask_text(text: str) -> str:
-    return re.sub(_TOKEN, "[secret]", text)
-
-
-def mask_texts(texts: Sequence[str]) -> list[str]:
-    return [mask_text(text) for text in texts]
+@cache
+def _own_files() -> bytes:
+    return b"".join(path.read_bytes() for path in sorted([*FOLDER.glob("*.py"), *FOLDER.rglob("*.toml")]))

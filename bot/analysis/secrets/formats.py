@@ -1,0 +1,116 @@
+"""Values that a rule's pattern describes: RE2 cuts them out, and the rule's judge has the last word."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+import re2
+
+from bot.analysis.secrets.checksums import VERIFIERS
+from bot.analysis.secrets.encoding import base64_text
+from bot.analysis.secrets.hit import Doubt, Hit
+from bot.analysis.secrets.lookalikes import is_marked_as_example
+from bot.analysis.secrets.rulebook import Rule
+from bot.analysis.secrets.search import windows
+from bot.analysis.secrets.shapes import is_filler, is_random, word_share
+from bot.analysis.secrets.terrain import Terrain
+from bot.analysis.secrets.values import Likelihood, as_key, as_password
+
+REACH = 8000  # how far a match may lie from its trigger
+NEARBY = 300
+_BLOB_EDGE = 40
+# No letter or digit may come before, unless it ends an escape such as \n or %3D.
+_OPENING = r"(?:^|[^A-Za-z0-9]|\\[nrt]|%[0-9A-F]{2}|\\u00[0-9a-fA-F]{2}|\x1b\[[0-9;]{0,8}m)"
+_CLOSING = r"(?:[^A-Za-z0-9]|$)"
+_HARMLESS_CLAIMS = rb'"(?:John Doe|1234567890|supabase-demo|joe)"|"role": ?"anon"|"alg": ?"none"'
+
+
+def find_format(rule: Rule, data: bytes, ends: list[int], terrain: Terrain) -> Iterator[Hit]:
+    pattern = _compiled(f"{_OPENING}{rule.lead}({rule.prefix}({rule.body})){rule.tail or _CLOSING}")
+    for position, limit in windows(ends, REACH if rule.judge in ("token", "jwt") else 2 * NEARBY, REACH):
+        while match := pattern.search(data, position, limit):
+            start, position = match.span(1)
+            if hit := _judged(rule, data, start, match.start(2), position, terrain):
+                yield hit
+
+
+@cache
+def _compiled(pattern: str) -> Any:
+    options = re2.Options()
+    options.encoding = re2.Options.Encoding.LATIN1  # so that any byte matches `.` and `[^…]`
+    return re2.compile(pattern.encode(), options)
+
+
+def _judged(rule: Rule, data: bytes, start: int, body_start: int, end: int, terrain: Terrain) -> Hit | None:
+    written = data[start:end]
+    if rule.judge in ("token", "jwt"):
+        if _lies_in_blob(data, start, end):
+            return None
+        nearby = data[max(0, start - NEARBY) : end + NEARBY]
+        is_excused = rule.unless and _compiled(rule.unless).search(nearby)
+        if is_excused or not _is_real_token(rule, written, data[body_start:end].decode("latin-1")):
+            return Hit(rule, start, end, b"")
+        return Hit(rule, start, end, written, _doubt_about_token(rule, written))
+
+    value = written
+    if rule.judge == "basic":
+        user, _, password = (base64_text(written) or b"").partition(b":")
+        value = (
+            password if len(password) > 1 else user * (len(user) >= 20)
+        )  # some APIs take a key as the user
+    likelihood = _likelihood(rule, value.decode("latin-1"), terrain)
+    if not likelihood:
+        return None
+    is_sure = likelihood is Likelihood.SURE and not data.startswith((b"@localhost", b"@127.0.0.1"), end)
+    return Hit(rule, start, end, value, None if is_sure else "guess", (written,) if value != written else ())
+
+
+def _likelihood(rule: Rule, value: str, terrain: Terrain) -> Likelihood:
+    if rule.judge == "key":
+        return min(
+            as_key(value, 16), Likelihood.SURE if rule.id == "authorization-header" else Likelihood.MAYBE
+        )
+    if rule.judge == "argument":
+        has_digit = any(map(str.isdigit, value))
+        return min(as_password(value, terrain, plain_words=False), Likelihood(has_digit))
+    return as_password(value, terrain, plain_words=True)
+
+
+def _lies_in_blob(data: bytes, start: int, end: int) -> bool:
+    """A long run of base64, such as an image, holds every short prefix sooner or later."""
+    if not data[start:end].isalnum():
+        return False
+    edges = data[max(0, start - _BLOB_EDGE) : start], data[end : end + _BLOB_EDGE]
+    letters = [edge.translate(None, b"+/") for edge in edges if len(edge) == _BLOB_EDGE]
+    return any(edge.isalnum() and word_share(edge.decode()) < 0.5 for edge in letters)
+
+
+def _is_real_token(rule: Rule, token: bytes, body: str) -> bool:
+    if rule.checksum and VERIFIERS[rule.checksum](token.decode()) and not is_filler(body):
+        return not is_marked_as_example(body)
+    if is_marked_as_example(token.decode("latin-1")[:400]):
+        return False
+    if rule.judge == "jwt":
+        header, claims, signature = token.split(b".")
+        content = (base64_text(header) or b"") + (base64_text(claims) or b"")
+        return not re.search(_HARMLESS_CLAIMS, content) and is_random(signature.decode(), 16)
+    return not _is_made_up(body[-200:])
+
+
+def _is_made_up(body: str) -> bool:
+    """Gentler than `is_random`, since the prefix already speaks for the value."""
+    longest = max(re.split(r"[^A-Za-z0-9]", body), key=len)
+    if is_filler(longest if len(longest) >= 20 else body):
+        return True
+    if body.isupper() and body.isalnum():  # one long run, which would pass for a word too easily
+        return body.isalpha() and word_share(body) > 0.6
+    return word_share(body) > 0.6
+
+
+def _doubt_about_token(rule: Rule, token: bytes) -> Doubt | None:
+    if rule.checksum and not VERIFIERS[rule.checksum](token.decode()):
+        return "checksum"
+    if rule.judge == "jwt" and b'"service_role"' not in (base64_text(token.split(b".")[1]) or b""):
+        return "guess"  # most have expired, but the verdict must not depend on the day
+    return None

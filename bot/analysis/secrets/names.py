@@ -1,0 +1,72 @@
+"""What a variable, key or option promises about its value."""
+
+from enum import Enum, auto
+
+from bot.analysis.secrets.rulebook import rulebook
+from bot.analysis.secrets.shapes import words_of
+
+# Found at the end of a word, too: `dbpassword`, `apikey`.
+_ENDINGS = "password", "passwd", "passphrase", "secret", "token", "key"
+_VAGUE = frozenset(
+    {"auth", "authorization", "credential", "credentials", "creds", "pat", "pepper", "secrets"}
+)
+# These have other meanings: a render pass, the working directory.
+_AMBIGUOUS = frozenset({"pass", "pw", "pwd", "passwords"})
+
+
+class Promise(Enum):
+    PASSWORD = auto()  # anything that a person might choose
+    SECRET = auto()  # chosen or generated, but often just the name of a stored secret
+    CREDENTIAL = auto()  # generated
+    HINT = auto()  # `acme_key`, `token`: a credential only if the value is long and random
+    BARE_KEY = auto()  # `key`: nearly always something else
+
+
+def promise_of(name: str) -> Promise | None:
+    lists = rulebook().words
+    words = [part for word in words_of(name) for part in _split_ending(word)]
+    position = next((n for n in reversed(range(len(words))) if _is_keyword(words[n])), None)
+    if position is None or not lists.harmless_words.isdisjoint(words_of(name.rpartition(".")[2])):
+        return None
+    before, keyword, after = words[:position], words[position], words[position + 1 :]
+    if not lists.descriptor_suffixes.isdisjoint(after):
+        return None
+    promise = _promise_of_keyword(keyword, before)
+    if promise is None or lists.neutral_suffixes.issuperset(after):
+        return promise
+    # `PASSWORD_REPORTS` may be one of several passwords; `token_color_dark` is something else.
+    if len(after) > 2 or promise is Promise.BARE_KEY or keyword in _VAGUE:
+        return None
+    return Promise.SECRET if promise is Promise.PASSWORD and keyword not in _AMBIGUOUS else Promise.HINT
+
+
+def _split_ending(word: str) -> tuple[str, ...]:
+    ending = next((ending for ending in _ENDINGS if word.endswith(ending) and word != ending), None)
+    return (word.removesuffix(ending), ending) if ending else (word,)
+
+
+def _is_keyword(word: str) -> bool:
+    return (
+        word in _ENDINGS
+        or word in _VAGUE
+        or word in ("keys", "tokens")
+        or word in rulebook().words.password_names
+    )
+
+
+def _promise_of_keyword(keyword: str, before: list[str]) -> Promise | None:
+    lists = rulebook().words
+    qualifier = before[-1] if before else ""
+    if keyword in lists.password_names:
+        return Promise.PASSWORD
+    if keyword == "secret":
+        return Promise.SECRET
+    if keyword in _VAGUE:
+        return Promise.HINT
+    if qualifier in lists.chosen_qualifiers and not {"public", "pub"} & set(before[-2:]):
+        return Promise.SECRET
+    if qualifier in lists.harmless_qualifiers or {"public", "pub", "search", "anon"} & set(before):
+        return None
+    if qualifier in lists.credential_qualifiers or qualifier.endswith(("api", "access")):
+        return Promise.CREDENTIAL
+    return Promise.HINT if before or keyword == "token" else Promise.BARE_KEY
