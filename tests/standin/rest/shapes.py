@@ -7,7 +7,6 @@ from tests.standin.values import stable_id, timestamp
 LONG_AGO = "2020-01-01T00:00:00Z"
 USER_LINKS = """avatar events followers following gists organizations received_events repos starred
     subscriptions"""
-)
 REPOSITORY_LINKS = """archive assignees blobs branches collaborators comments commits compare contents
     contributors deployments downloads events forks git_commits git_refs git_tags hooks issue_comment
     issue_events issues keys labels languages merges milestones notifications pulls releases stargazers
