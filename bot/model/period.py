@@ -5,6 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from bot.model.errors import InputError
 from bot.model.files import FileStat, FileType
 
 SCHEMA_VERSION = 1
@@ -35,6 +36,16 @@ class Period(Struct, frozen=True):
         """Every Unix time in the period."""
         start, last = (datetime.combine(day, time(), UTC) for day in (self.first_day, self.last_day))
         return range(int(start.timestamp()), int(last.timestamp()) + SECONDS_A_DAY)
+
+
+class CollectionError(InputError):
+    """A period could not be read whole. `document` takes the place of the metrics."""
+
+    def __init__(
+        self, error: Literal["access_denied", "rate_limit", "unavailable"], message: str, **details: str
+    ) -> None:
+        super().__init__(message)
+        self.document = {"error": error, "message": message, **details}
 
 
 # As it was read.
@@ -79,7 +90,7 @@ class History(Struct, frozen=True):
     source: Literal["github", "git"]
     commits: tuple[PastCommit, ...] = ()  # oldest first
     pull_requests: tuple[PastPullRequest, ...] = ()
-    settings: bytes = b""
+    settings: tuple[bytes, ...] = ()  # the organisation's file, then the repository's
     attributes: bytes = b""
 
 

@@ -1,0 +1,1 @@
+"""Read a period's history, from a local clone or from GitHub."""
