@@ -4,6 +4,7 @@ python -m benchmarks.suggestions.reviews CASES.json... [--misses SHAPE]
 """
 
 import argparse
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -16,7 +17,7 @@ from bot.analysis.suggestions import judge_suggestions
 from bot.model.change import Change
 from bot.model.suggestion import ReviewComment
 
-MOMENTS = ("before", "after", "last head", "reverted")
+MOMENTS = ("before", "after", "moved, open", "moved, done", "last head", "reverted", "reworded")
 Shape = Callable[[ReviewComment, FileCases, Case], ReviewComment]
 
 
@@ -58,12 +59,23 @@ def moments(file: FileCases) -> Iterator[tuple[str, str, list[str], list[Case]]]
     """Each moment, with the right class, the file's lines and the cases that are judged there."""
     yield "before", "PN", file.before, file.cases
     yield "after", "PA", file.after, file.cases
+    header = [f"line {number} of a new header" for number in range(1 + int(file.commit[:2], 16) % 60)]
+    yield "moved, open", "PN", header + file.before, file.cases
+    yield "moved, done", "PA", header + file.after, file.cases
     yield "last head", "PA", file.final, [case for case in file.cases if case.final_start is not None]
     for case in file.cases:
         if (at := case.final_start) is not None:
             start, end, new_start, new_end = case.edit
             reverted = file.final[:at] + file.before[start:end] + file.final[at + new_end - new_start :]
             yield "reverted", "PN", reverted, [case]
+            if reworded := _reworded(file.before[start:end]):
+                yield "reworded", "PN", reverted[:at] + reworded + reverted[at + end - start :], [case]
+
+
+def _reworded(lines: list[str]) -> list[str] | None:
+    """The author's own fix in place of the suggested one: the last word becomes another."""
+    text, count = re.subn(r"\w+(?=\W*\Z)", "otherwise", "\n".join(lines))
+    return text.split("\n") if count else None
 
 
 def classes(comments: list[ReviewComment], path: str, lines: list[str]) -> list[str]:
@@ -97,9 +109,9 @@ def main() -> None:
                     right[name, moment] += found == truth
                     if options.misses and found != truth:
                         print("miss", source.stem, file.commit[:10], file.path, case.edit, moment, found)
-    print(f"{'':16}" + "".join(f"{f'{moment} ({total[moment]})':>18}" for moment in MOMENTS))
+    print(f"{'':16}" + "".join(f"{f'{moment} ({total[moment]})':>20}" for moment in MOMENTS))
     for name in (*shapes, "substring"):
-        print(f"{name:16}" + "".join(f"{right[name, m] / max(1, total[m]):18.2%}" for m in MOMENTS))
+        print(f"{name:16}" + "".join(f"{right[name, m] / max(1, total[m]):20.2%}" for m in MOMENTS))
 
 
 if __name__ == "__main__":

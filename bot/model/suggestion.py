@@ -6,6 +6,8 @@ from msgspec import Struct, field
 
 PatchClass = Literal["PA", "PN", "NE", "CC", "ERROR"]
 
+OWN_COMMENT_MARKER = "<!-- assay -->"
+
 
 class ReviewComment(Struct, frozen=True):
     """A review comment, a review's body, a conversation comment or a file given with --suggestions."""

@@ -9,11 +9,11 @@ import msgspec
 
 from bot.model.errors import InputError
 from bot.model.limits import MB
-from bot.model.suggestion import ReviewComment
+from bot.model.suggestion import OWN_COMMENT_MARKER, ReviewComment
 from bot.model.text import decode
 
 MAX_SUGGESTION_FILE_BYTES = 50 * MB
-OWN_COMMENT_MARKER = "<!-- assay -->"
+MAX_MARKDOWN_CHARACTERS = 2_000_000
 
 # Markdown may open with a bracket too, but a link's is followed by words.
 _JSON_OPENING = r'\s*(?:\[\s*)*(?:\{\s*["}]|\]\s*(?:\[|\Z))'
@@ -44,6 +44,10 @@ def read_suggestion_file(path: Path) -> list[ReviewComment]:
         if comments and all(comment.error for comment in comments):
             raise InputError(f"{path} is not a list of GitHub review comments: {comments[0].error}.")
         return [comment for comment in comments if OWN_COMMENT_MARKER not in comment.body]
+    if "\0" in text:
+        raise InputError(f"{path} is not a text file. Suggestions are read from Markdown or JSON.")
+    if len(text) > MAX_MARKDOWN_CHARACTERS:
+        raise InputError(f"{path} is over the limit of {MAX_MARKDOWN_CHARACTERS:,} characters of Markdown.")
     if "```" not in text and "~~~" not in text:
         raise InputError(
             f"{path} holds no fenced code. Put each snippet between lines of ```, "

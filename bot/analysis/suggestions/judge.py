@@ -8,9 +8,9 @@ from bot.analysis.suggestions.outcome import Outcome
 from bot.analysis.suggestions.paths import HeadPaths
 from bot.analysis.suggestions.proposals import Proposal, proposals_in
 from bot.analysis.suggestions.replacements import judge_replacement
-from bot.analysis.suggestions.snippets import judge_snippet, tells_anything
+from bot.analysis.suggestions.snippets import Snippet, is_quotation, judge_snippet, tells_anything
 from bot.analysis.suggestions.target import lines_seen, target_of
-from bot.analysis.suggestions.tokens import Line, code_lines, language_of
+from bot.analysis.suggestions.tokens import code_lines, language_of
 from bot.analysis.suggestions.views import HeadFile
 from bot.model.change import Change
 from bot.model.suggestion import ReviewComment, SuggestionResult
@@ -42,9 +42,9 @@ class Judge:
         results = []
         for proposal in proposals:
             outcome = self._guarded_outcome(comment, proposal, path)
-            if outcome and (
-                proposal.kind != "commands" or outcome.patch_class == "PA" or asks_about_commands
-            ):
+            if outcome is None:
+                continue
+            if proposal.kind != "commands" or outcome.patch_class == "PA" or asks_about_commands:
                 results.append(_result(comment, path, outcome))
         return results
 
@@ -67,36 +67,27 @@ class Judge:
         file = self._head_file(path)
         if file is None:
             return Outcome("CC", reason="the file is too large, is not text or could not be read")
-        return judge_replacement(
-            file, target_of(comment), proposal.lines, untouched=self._is_on_head(comment)
-        )
+        target = target_of(comment, untouched=self._is_on_head(comment))
+        return judge_replacement(file, target, proposal.lines)
 
     def _snippet_outcome(
         self, comment: ReviewComment, proposal: Proposal, path: str | None
     ) -> Outcome | None:
         """None for a quotation of code that was there already."""
         language = proposal.language or language_of(path or "")
-        lines = list(dict.fromkeys(filter(None, code_lines(proposal.lines, language))))
-        if not any(map(tells_anything, lines)):
+        snippet = Snippet(
+            lines=list(dict.fromkeys(filter(None, code_lines(proposal.lines, language)))),
+            seen=CodeIndex(enumerate(code_lines(lines_seen(comment) + proposal.replaces, language))),
+            pasted=comment.pasted,
+            untouched=self._is_on_head(comment),
+        )
+        if not any(map(tells_anything, snippet.lines)):
             return Outcome("CC", reason="it adds no code that could be recognised")
-        seen = CodeIndex(enumerate(code_lines(lines_seen(comment) + proposal.replaces, language)))
-        if self._is_quotation(comment, proposal, path, lines, seen):
+        files = self._added.likely_files(snippet.lines, path)
+        if is_quotation(snippet, files):
             return None
-        outcome = judge_snippet(lines, self._added.likely_files(lines), seen, pasted=comment.pasted)
+        outcome = judge_snippet(snippet, files)
         return _NO_FILE if outcome.patch_class == "PN" and path and self._is_gone(path) else outcome
-
-    def _is_quotation(
-        self, comment: ReviewComment, proposal: Proposal, path: str | None, lines: list[Line], seen: CodeIndex
-    ) -> bool:
-        unseen = {line for line in lines if tells_anything(line) and line not in seen.whole_lines}
-        if not unseen:
-            return True
-        for file in self._added.likely_files(lines):
-            added = unseen & file.added.whole_lines.keys()
-            earlier = (unseen & file.removed.whole_lines.keys()) | ((unseen & file.context) - added)
-            if earlier | (added if self._is_on_head(comment) else set()) == unseen:
-                return True
-        return False
 
     def _head_path(self, comment: ReviewComment) -> str | None:
         if not comment.path:
@@ -123,7 +114,7 @@ class Judge:
 
     @cached_property
     def _added(self) -> AddedCode:
-        return AddedCode(self._change.files)
+        return AddedCode(self._change)
 
 
 def _result(comment: ReviewComment, path: str | None, outcome: Outcome) -> SuggestionResult:

@@ -13,6 +13,7 @@ from bot.analysis.suggestions.views import View
 
 CONTEXT_LINES = 40
 ANCHOR_LINES = 6  # of the context, those that are searched for
+MIN_LANDMARK_LENGTH = 8
 COMPARED_CHARACTERS = 400
 
 
@@ -32,22 +33,31 @@ class Place(Struct, frozen=True):
 
 
 def find_place(view: View, edit: Edit) -> Place:
-    near = edit.expected or 0
+    near = _first_guess(view, edit)
     old_starts, new_starts = view.occurrences(edit.old, near), view.occurrences(edit.new, near)
     starts = old_starts | new_starts | _starts_below_context(view, edit.above, near) | {near}
-    if edit.expected is None and edit.above:
-        near = min(len(edit.above), len(view.keys))
     texts = {"old": "".join(edit.old), "new": "".join(edit.new)}
     weights = {"old": _weight(texts["old"], old_starts), "new": _weight(texts["new"], new_starts)}
 
     def score(place: Place) -> float:
         if place.holds == "neither":
-            content = 0.4 * _resemblance(view, place.start, edit) if edit.new else 0
+            # A deletion leaves nothing behind. Anything else should leave something alike.
+            content = 3 * _resemblance(view, place.start, edit) ** 2 - 1.7 if edit.new else 0
         else:
             content = weights[place.holds]
         return _context_fit(view, edit.above, place.start) + content + _nearness(abs(place.start - near))
 
     return max((_place_at(view, start, texts["old"], texts["new"]) for start in sorted(starts)), key=score)
+
+
+def _first_guess(view: View, edit: Edit) -> int:
+    """The line number, unless a line above that stands only once shows that everything has moved."""
+    guesses = [] if edit.expected is None else [edit.expected]
+    for distance, key in enumerate(reversed(edit.above[-CONTEXT_LINES:]), 1):
+        if view.count(key) == 1 and len(key.strip()) >= MIN_LANDMARK_LENGTH:
+            guesses.append(min(view.nearest(key, 0)[0] + distance, len(view.keys)))
+            break
+    return max(guesses, key=lambda start: _context_fit(view, edit.above, start), default=0)
 
 
 def _place_at(view: View, start: int, old: str, new: str) -> Place:
@@ -80,7 +90,7 @@ def _context_fit(view: View, above: list[str], start: int) -> float:
     for size, by_character in ((1, True), (3, True), (8, False), (CONTEXT_LINES, False)):
         wanted = above[-size:]
         found = view.keys[max(0, start - len(wanted)) : start]
-        fit += _likeness(wanted, found) ** 2 if by_character else Indel.normalized_similarity(wanted, found)
+        fit += likeness(wanted, found) ** 2 if by_character else Indel.normalized_similarity(wanted, found)
     return fit
 
 
@@ -90,16 +100,16 @@ def _weight(text: str, occurrences: set[int]) -> float:
 
 
 def _nearness(distance: int) -> float:
-    return 0.3 / (1 + distance) + 0.3 / (1 + distance / 30)
+    return 0.3 / (1 + distance) + 1 / (1 + distance / 30)
 
 
 def _resemblance(view: View, start: int, edit: Edit) -> float:
     return max(
-        _likeness(block[:3], view.keys[start : start + len(block[:3])]) for block in (edit.old, edit.new)
+        likeness(block[:3], view.keys[start : start + len(block[:3])]) for block in (edit.old, edit.new)
     )
 
 
-def _likeness(first: list[str], second: list[str]) -> float:
+def likeness(first: list[str], second: list[str]) -> float:
     if not first:
         return 0
     texts = ("".join(lines)[-COMPARED_CHARACTERS:] for lines in (first, second))

@@ -8,7 +8,7 @@ from typing import Literal
 from markdown_it import MarkdownIt
 from msgspec import Struct
 
-from bot.analysis.suggestions.transcripts import is_commands, is_transcript
+from bot.analysis.suggestions.transcripts import is_commands, is_prose, is_transcript
 from bot.model.suggestion import ReviewComment
 
 # The words just above a block, when they say that it shows what is there or what went wrong.
@@ -17,7 +17,8 @@ _INTRODUCES_QUOTATION = re.compile(
     r"|\b(?:instead of|rather than)(?: this| doing| using| writing)?"
     r"|\b(?:currently|right now|at the moment)(?: \w+){0,4}"
     r"|\b(?:current|existing|original|old) (?:code|version|implementation)(?: \w+){0,3}"
-    r"|\b(?:output|prints|logs?|traceback|stack trace|fails with|I get|I got|this error|following error)"
+    r"|(?:^\W*|\b(?:here is the|here.s the|this|following) )(?:output|logs?|error|traceback|stack trace)"
+    r"|\b(?:prints|fails with|I get|I got|I see)(?: this)?"
     r"|\b(?:reproducer?|repro|reproduction|script executed|prompt for ai agents?))\W*$",
     re.IGNORECASE,
 )
@@ -43,7 +44,7 @@ def proposals_in(comment: ReviewComment) -> list[Proposal]:
     # Beside a suggestion block, other code only illustrates it: review bots repeat it as a diff.
     if (blocks and not comment.pasted) or comment.by_pull_request_author:
         return blocks
-    return [_snippet(fence) for fence in fences if _proposes_code(fence)]
+    return [_snippet(fence) for fence in fences if _proposes_code(fence, comment)]
 
 
 @cache
@@ -69,12 +70,13 @@ def _fences(comment: ReviewComment) -> Iterator[_Fence]:
             introduction = ""
 
 
-def _proposes_code(fence: _Fence) -> bool:
-    return (
-        any(map(str.strip, fence.lines))
-        and not is_transcript(fence.language, fence.lines)
-        and not _INTRODUCES_QUOTATION.search(fence.introduction)
-    )
+def _proposes_code(fence: _Fence, comment: ReviewComment) -> bool:
+    if not any(map(str.strip, fence.lines)) or is_transcript(fence.language, fence.lines):
+        return False
+    # On a line of the diff, plain words may well be the new wording of that line.
+    if not (comment.path or comment.pasted) and is_prose(fence.language, fence.lines):
+        return False
+    return not _INTRODUCES_QUOTATION.search(fence.introduction)
 
 
 def _snippet(fence: _Fence) -> Proposal:

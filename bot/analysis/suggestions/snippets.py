@@ -5,17 +5,26 @@ from msgspec import Struct
 from bot.analysis.suggestions.added_code import ChangedFile
 from bot.analysis.suggestions.code_index import CodeIndex, weight_of
 from bot.analysis.suggestions.outcome import Outcome
-from bot.analysis.suggestions.tokens import Line, is_import
+from bot.analysis.suggestions.tokens import Line, is_import, weight
 
-MIN_LINE_SHARE = 0.5  # of a line's weight, for it to count as found at all
+# Weights are those of `tokens.weight`: an ordinary name is 1.
+TRIVIAL_WEIGHT = 0.65  # below it, a line is a brace, an `else` or a `return None`
 IMPORT_DISCOUNT = 0.15
-TRIVIAL_WEIGHT = 0.65
+BOILERPLATE_DISCOUNT = 0.2  # for a match of everyday words only
+MIN_LINE_SHARE = 0.35  # for a line to count as found at all
+MIN_SHARE_OF_REWRITE = 0.5  # for a line to count as a new version of an old one
 
-SHORT_SNIPPET_LINES = 2
 MIN_SHARE_OF_SHORT = 0.9
 MIN_SHARE = 0.6
 MIN_EVIDENCE = 1.0
-EVIDENCE_OF_BORROWING = 2.5
+EVIDENCE_OF_BORROWING = 1.2
+
+
+class Snippet(Struct, frozen=True):
+    lines: list[Line]
+    seen: CodeIndex  # code that its author was looking at, which therefore proves nothing
+    pasted: bool
+    untouched: bool  # nothing was pushed since it was proposed
 
 
 class Overlap(Struct):
@@ -33,10 +42,21 @@ class Overlap(Struct):
         return self.found / self.proposed if self.proposed else 0.0
 
 
-def judge_snippet(lines: list[Line], files: list[ChangedFile], seen: CodeIndex, *, pasted: bool) -> Outcome:
-    """`seen` is code that its author had before their eyes, which therefore proves nothing."""
-    overlaps = [overlap(lines, file, seen) for file in files]
-    applied = [found for found in overlaps if _is_applied(found, pasted=pasted)]
+def is_quotation(snippet: Snippet, files: list[ChangedFile]) -> bool:
+    """Whether all that it shows was there before it was written."""
+    unseen = set(filter(tells_anything, snippet.lines)).difference(snippet.seen.whole_lines)
+
+    def was_there(line: Line, file: ChangedFile) -> bool:
+        if line in file.removed.whole_lines:
+            return True
+        return snippet.untouched if line in file.added.whole_lines else line in file.context
+
+    return not unseen or any(all(was_there(line, file) for line in unseen) for file in files)
+
+
+def judge_snippet(snippet: Snippet, files: list[ChangedFile]) -> Outcome:
+    overlaps = [_overlap(snippet.lines, file, snippet.seen) for file in files]
+    applied = [found for found in overlaps if _is_applied(found, snippet)]
     if not applied:
         return Outcome("PN", max((found.share for found in overlaps), default=0.0))
     best = max(applied, key=lambda found: found.evidence)
@@ -47,7 +67,7 @@ def tells_anything(line: Line) -> bool:
     return weight_of(line, range(len(line))) >= TRIVIAL_WEIGHT
 
 
-def overlap(lines: list[Line], file: ChangedFile, seen: CodeIndex) -> Overlap:
+def _overlap(lines: list[Line], file: ChangedFile, seen: CodeIndex) -> Overlap:
     result = Overlap(file.path)
     only_imports = all(map(is_import, lines))
     for line in lines:
@@ -62,6 +82,8 @@ def overlap(lines: list[Line], file: ChangedFile, seen: CodeIndex) -> Overlap:
         found = weight_of(line, novel & match.tokens)
         if found and weight_of(line, match.tokens) >= MIN_LINE_SHARE * weight_of(line, range(len(line))):
             result.found += scale * found
+            if all(weight(line[index]) < 1 for index in novel & match.tokens):
+                scale *= BOILERPLATE_DISCOUNT
             result.evidence += scale * found * (found / proposed) * tells_anything(line)
             result.numbers += match.numbers
     return result
@@ -77,15 +99,17 @@ def _novel_tokens(line: Line, file: ChangedFile, seen: CodeIndex) -> frozenset[i
     if line in file.context:
         return frozenset()
     earlier = max((index.match(line).tokens for index in (seen, file.removed)), key=len)
-    rewrites = weight_of(line, earlier) >= MIN_LINE_SHARE * weight_of(line, whole)
+    rewrites = weight_of(line, earlier) >= MIN_SHARE_OF_REWRITE * weight_of(line, whole)
     return whole - earlier if rewrites else whole
 
 
-def _is_applied(found: Overlap, *, pasted: bool) -> bool:
-    if found.new_lines <= SHORT_SNIPPET_LINES:
+def _is_applied(found: Overlap, snippet: Snippet) -> bool:
+    if snippet.untouched:
+        return False
+    if found.new_lines <= (1 if snippet.pasted else 2):
         # A line or two are about their details: another value is another proposal.
         return found.share >= MIN_SHARE_OF_SHORT and found.evidence > 0
     if found.share >= MIN_SHARE and found.evidence >= MIN_EVIDENCE:
         return True
     # People take a few lines from an assistant's long example. A reviewer means all of theirs.
-    return pasted and found.evidence >= EVIDENCE_OF_BORROWING
+    return snippet.pasted and found.evidence >= EVIDENCE_OF_BORROWING

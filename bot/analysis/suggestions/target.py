@@ -14,18 +14,22 @@ class Target(Struct, frozen=True):
     old: list[str]  # its own lines; only the last ones, or none, when the diff hunk is short
     length: int
     first_line: int | None  # where it is thought to start now
+    outdated: bool = False  # GitHub has seen these lines change
+    untouched: bool = False  # the head is still the commit that was commented on
 
     @property
     def is_whole(self) -> bool:
         return len(self.old) == self.length
 
 
-def target_of(comment: ReviewComment) -> Target:
+def target_of(comment: ReviewComment, *, untouched: bool) -> Target:
     spans = [(comment.start_line, comment.line), (comment.original_start_line, comment.original_line)]
     known = [(min(start or end, end), end) for start, end in spans if end and end > 0]
     length = known[-1][1] - known[-1][0] + 1 if known else 1
     seen = lines_seen(comment)
-    return Target(seen[:-length], seen[-length:], length, known[0][0] if known else None)
+    first_line = known[0][0] if known else None
+    outdated = comment.line is None and comment.original_commit_id is not None
+    return Target(seen[:-length], seen[-length:], length, first_line, outdated, untouched)
 
 
 def lines_seen(comment: ReviewComment) -> list[str]:
@@ -34,7 +38,7 @@ def lines_seen(comment: ReviewComment) -> list[str]:
     header = _HUNK_HEADER.match(rows[0])
     if header or not comment.diff_hunk:
         del rows[0]
-    lines = [row[1:] for row in rows if not row.startswith(("-", "\\"))]
+    lines = [row[1:].removeprefix("\ufeff") for row in rows if not row.startswith(("-", "\\"))]
     if header and comment.original_line and comment.original_line >= int(header[1]):
         return lines[: comment.original_line - int(header[1]) + 1]
     return lines

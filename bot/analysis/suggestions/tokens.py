@@ -21,12 +21,15 @@ _DIVIDES_WITH_SLASHES = frozenset({"py", "python", "python3", "pyi"})
 WORD = re.compile(r"\w+")
 _TOKEN = re.compile(r"\w+|[=!<>&|+*/?:.-]{1,3}|[^\w\s;,\"'`]")
 _STRING_OR_COMMENT = re.compile(
-    r"""("[^"]*"|'[^']*')|^\s*(?:\*(?: |/|$)|-- ).*|(?<!\S)#(?:[ !#].*|$)|/\*(?!/).*?(?:\*/|$)|<!--.*?(?:-->|$)"""
-    r"|(?<![^\s;,{])(//.*)"
+    r"""("[^"]*"|'[^']*')"""
+    r"|^\s*(?:\*(?: |/|$)|-- ).*"  # inside a block comment; SQL and Lua
+    r"|(?<!\S)#(?:[ !#].*|$)"  # but not a colour or an #include
+    r"|/\*(?!/).*?(?:\*/|$)|<!--.*?(?:-->|$)"
+    r"|(?<![^\s;,{])(//.*)"  # but not in an address
 )
 _IMPORT = re.compile(
-    r"(?:import|from \S+ import|using [\w. ]+$|use \w+ :: |package|namespace \w|# include|require|extern crate)"
-    r"|(?:const|let|var) .* = require \("
+    r"(?:import|from .* import|package|# include|require|extern crate)\b"
+    r"|using [\w. ]+$|use \w+ :: |namespace \w|(?:const|let|var) .* = require \("
 )
 
 

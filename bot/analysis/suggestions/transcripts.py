@@ -28,6 +28,7 @@ _COMMAND = re.compile(
     r"(?:sudo|git|gh|cd|npm|npx|yarn|pnpm|pip3?|uv|poetry|python3?|pytest|cargo|go|make|docker|kubectl"
     r"|curl|brew|apt|apt-get|bundle|mvn|dotnet) +[\w.-]|\./\w"
 )
+_CODE = re.compile(r"\w[(\[]|[^=]=[^=]|[{};]$|:$|^</?\w|^(?:- )?[\w\"-]+: |^(?:import|from|return) |^@\w")
 _SCRIPT = re.compile(r"#!|set -|(?:if|for|while|case|function) |\w+\(\) *\{|\w+=")
 
 
@@ -36,6 +37,8 @@ def is_transcript(language: str, lines: list[str]) -> bool:
     if language in _TRANSCRIPT_LANGUAGES:
         return True
     openings = _openings(lines)
+    if "Coverage Diff" in openings[0]:  # a coverage bot's table, tagged `diff` for its colours
+        return True
     if _PROMPT.match(openings[0]) or _CRASH.match(openings[0]):
         return True
     log_share = sum(1 for line in openings if _LOG_LINE.match(line)) / len(openings)
@@ -50,6 +53,12 @@ def is_commands(language: str, lines: list[str]) -> bool:
     if language in _SHELLS:
         return not any(map(_SCRIPT.match, openings))
     return language in _UNTAGGED and all(_COMMAND.match(line) or line[0] == "#" for line in openings)
+
+
+def is_prose(language: str, lines: list[str]) -> bool:
+    """Sentences or a table, fenced only to keep their layout."""
+    openings = _openings(lines)
+    return language in _UNTAGGED and sum(1 for line in openings if _CODE.search(line)) < 0.3 * len(openings)
 
 
 def _openings(lines: list[str]) -> list[str]:

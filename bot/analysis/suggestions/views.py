@@ -96,6 +96,7 @@ class HeadFile:
 
     def __init__(self, text: str) -> None:
         self.lines = text.replace("\r\n", "\n").removesuffix("\n").split("\n") if text else []
+        self.ends_with_newline = text.endswith("\n")
         self._views: dict[Lens, View] = {}
 
     def view(self, lens: Lens) -> View:
