@@ -24,22 +24,23 @@ class Work(Struct, frozen=True):
     """One commit that is not a merge."""
 
     sha: str
-    author: str
+    author: str  # empty when no person stands behind it
     purpose: Purpose
     files: Sequence[FileStat]
+    repository: str = ""
 
 
 class _Tally(Struct):
     """One row of a section. Lines of lock, generated, minified and vendored files are counted apart."""
 
-    paths: set[str] = set()
+    paths: set[tuple[str, str]] = set()  # with their repositories
     commits: set[int] = set()
     additions: int = 0
     deletions: int = 0
     excluded_additions: int = 0
 
-    def add(self, file: FileStat, kind: FileKind) -> None:
-        self.paths.add(file.path)
+    def add(self, repository: str, file: FileStat, kind: FileKind) -> None:
+        self.paths.add((repository, file.path))
         if kind.origin == "authored":
             self.additions += file.additions
             self.deletions += file.deletions
@@ -64,16 +65,20 @@ def classification_document(
     by_author: dict[str, dict[FileType, _Tally]] = defaultdict(lambda: defaultdict(_Tally))
     for index, file in _edits(work) if net_files is None else _net_edits(work, net_files):
         kind = kind_of(file.path)
-        by_type[kind.type].add(file, kind)
-        by_impact[kind.impact].add(file, kind)
+        tallies = [by_type[kind.type], by_impact[kind.impact]]
+        repository = ""
         if index is not None:
+            commit = work[index]
+            repository = commit.repository
             by_type[kind.type].commits.add(index)
-            by_purpose[work[index].purpose].add(file, kind)
-            by_author[work[index].author][kind.type].add(file, kind)
+            tallies += by_purpose[commit.purpose], by_author[commit.author][kind.type]
+        for tally in tallies:
+            tally.add(repository, file, kind)
     if not by_type:
         summary = {"total_files_classified": 0, "message": "No file changes found in input data"}
         return {"metadata": metadata, "by_code_type": {}, "summary": summary}
 
+    unattributed = by_author.pop("", {})
     total = sum(tally.additions for tally in by_type.values())
     types = _type_rows(by_type, by_author, total)
     purposes = _purpose_rows(work, by_purpose)
@@ -89,6 +94,7 @@ def classification_document(
             "total_files_classified": sum(len(tally.paths) for tally in by_type.values()),
             "total_lines_classified": total,
             "total_lines_excluded": sum(tally.excluded_additions for tally in by_type.values()),
+            "total_lines_unattributed": sum(tally.additions for tally in unattributed.values()),
             "most_common_type": _heaviest(by_type),
             "most_common_purpose": next(iter(purposes), "uncategorized"),
             "most_common_impact": _heaviest(by_impact),
@@ -193,7 +199,8 @@ def _developer_rows(
 ) -> dict[str, dict[str, Any]]:
     purposes: dict[str, Counter[Purpose]] = defaultdict(Counter)
     for commit in work:
-        purposes[commit.author][commit.purpose] += 1
+        if commit.author:
+            purposes[commit.author][commit.purpose] += 1
     rows = {}
     for author, commits in sorted(purposes.items(), key=lambda item: (-item[1].total(), item[0])):
         types = by_author.get(author, {})

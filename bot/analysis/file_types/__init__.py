@@ -16,7 +16,7 @@ __all__ = ["classify_files", "classify_path", "manifests_of"]
 
 
 def classify_files(files: Sequence[FileChange], config: Config, attributes: bytes) -> dict[str, FileKind]:
-    """As `classify_path`, with what the diff and the trusted `.gitattributes` add about each file's origin."""
+    """As `classify_path`, with what the diff and the trusted `.gitattributes` add about origin."""
     markings = read_markings(attributes)
     kinds = {}
     for file in files:
