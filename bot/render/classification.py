@@ -37,7 +37,8 @@ def _summary(document: Section) -> list[str]:
     lines = [
         title,
         f"{count(summary['total_lines_classified'], 'line')} added in "
-        f"{count(summary['total_files_classified'], 'file')}. Test share: {summary['test_coverage_assessment']}.",
+        f"{count(summary['total_files_classified'], 'file')}. "
+        f"Test share: {summary['test_coverage_assessment']}.",
     ]
     if excluded := summary["total_lines_excluded"]:
         lines.append(f"Left out: {count(excluded, 'line')} of lock, generated and vendored files.")
@@ -69,14 +70,15 @@ def _shares(title: str, counted: str, section: Section) -> list[str]:
 
 
 def _developers(developers: Section) -> list[str]:
+    added = {name: sum(row["code_types"].values()) for name, row in developers.items()}
     rows = [
         (
             cut(name, NAME_WIDTH),
             LABELS[row["primary_focus"]],
             LABELS[next(iter(row["purpose_breakdown"]))],
-            number(sum(row["code_types"].values())),
+            number(added[name]),
         )
-        for name, row in developers.items()
+        for name, row in sorted(developers.items(), key=lambda item: -added[item[0]])
     ]
     return table(("Developer", "Main type", "Main purpose", "Added"), rows, words=3)
 

@@ -19,11 +19,12 @@ _TYPE_WORDS: dict[Purpose, str] = {
     "build": "build ci cicd bld deps",
 }
 _GITMOJI: dict[Purpose, str] = {
-    "feature": "✨ sparkles 🎉 tada 💥 boom 🚸 children_crossing 🌐 globe_with_meridians ♿ wheelchair 📱 iphone "
-    "👔 necktie 🚩 triangular_flag_on_post 🛂 passport_control 💫 dizzy 📈 chart_with_upwards_trend",
+    "feature": "✨ sparkles 🎉 tada 💥 boom 🚸 children_crossing 🌐 globe_with_meridians ♿ wheelchair "
+    "📱 iphone 👔 necktie 🚩 triangular_flag_on_post 🛂 passport_control 💫 dizzy 📈 chart_with_upwards_trend",
     "bug_fix": "🐛 bug 🐞 🚑 ambulance 🩹 adhesive_bandage 🔒 lock 🥅 goal_net 👽 alien",
     "refactor": "♻ recycle 🚚 truck 🏗 building_construction ⚰ coffin 🔥 fire 🏷 label",
-    "documentation": "📝 memo 📚 books 📖 book 💡 bulb 📄 page_facing_up 👥 busts_in_silhouette ✏ pencil2 pencil",
+    "documentation": "📝 memo 📚 books 📖 book 💡 bulb 📄 page_facing_up 👥 busts_in_silhouette "
+    "✏ pencil2 pencil",
     "test": "✅ white_check_mark 🧪 test_tube 🤡 clown_face 📸 camera_flash",
     "performance": "⚡ zap 🐎 racehorse",
     "maintenance": "🔧 wrench 🔨 hammer 🔖 bookmark ⏪ rewind 🙈 see_no_evil 🗑 wastebasket 🧹 broom 🍱 bento",
