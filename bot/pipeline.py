@@ -30,6 +30,9 @@ class Reader(Protocol):
     ) -> Change:
         """Add the files of each commit that is not in `scanned`, and the `wanted` files' contents."""
 
+    async def reconsider(self, change: Change, report: Report) -> Change | None:
+        """The change with what was allowed in the pull requests that brought its findings in, if anything."""
+
 
 class CommitCache(Protocol):
     """Scanned commits of one repository."""
@@ -51,7 +54,13 @@ async def check_remote(
     version = cache_version(outline)
     scanned = await cache.load(version, [commit.sha for commit in outline.commits]) if cache else {}
     change = await reader.complete(outline, scanned, () if only else wanted_paths(outline))
-    analysis = await offload(analyse, change, only) if offload else analyse(change, only)
-    if cache:
+
+    async def analysed(change: Change) -> Analysis:
+        return await offload(analyse, change, only) if offload else analyse(change, only)
+
+    analysis = await analysed(change)
+    if cache and not change.unscanned:  # a commit that could not be read at all looks empty
         await cache.save(version, [commit for commit in analysis.cacheable if commit.sha not in scanned])
+    if amended := await reader.reconsider(change, analysis.report):
+        analysis = await analysed(amended)
     return analysis.report

@@ -22,7 +22,8 @@ _ORIGIN_NOTES = {
 # Patterns are left as text, so that only a change with a lock file pays for compiling them.
 _DEPENDENCY_WORK = (
     r"(?i)\b(dep(s|endenc\w*|endabot)|renovate|bump\w*|(up|down)grad\w+|lock(file)?s?|(un)?pin(s|ned|ning)?|audit"
-    r"|cve-\d+|ghsa|vulnerab\w+|dedup\w*|release|(cargo|npm|pnpm|yarn|bundler?|poetry|uv|composer|flake|pod|mix|go mod)"
+    r"|cve-\d+|ghsa|vulnerab\w+|dedup\w*|release"
+    r"|cargo|npm|pnpm|yarn|bundler?|poetry|uv|composer|flake|pod|mix|go mod"
     r"|update[sd]? (\S+ ){0,3}(to v?\d|packages?|crates?|gems?|versions?|modules?|librar))"
 )
 

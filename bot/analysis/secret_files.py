@@ -12,9 +12,13 @@ from bot.model.finding import Finding, Level, Place
 _KEY_STORE_ENDINGS = (".p12", ".pfx", ".jks", ".keystore", ".bks", ".kdbx", ".keytab", ".keychain", ".ppk")
 _KEY_FILES = frozenset({"id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", "master.key"})
 _LOGIN_FILES = frozenset({".netrc", "_netrc", ".pgpass", ".git-credentials", ".htpasswd", ".vault-token"})
+_SURE_NAMES = (".", "_netrc", "credentials", "secrets", "client_secret", "prod", *_KEY_FILES)
 _NAME_HINTS = ("secret", "credentials", ".env")
 _DATA_FORMAT = r"\.(json|ya?ml|toml|ini|cfg|conf|properties|csv|txt|xml|env|tfvars)"
-_CREDENTIALS_FILE = rf"\.?(credentials|secrets)|([\w.-]*[._-])?\.?(credentials|secrets?)(\.\w+)?{_DATA_FORMAT}|client_secret.*\.json"
+_CREDENTIALS_FILE = (
+    r"\.?credentials|\.secrets|client_secret.*\.json"
+    rf"|([\w.-]*[._-])?(credentials|secrets?)(\.\w+)?{_DATA_FORMAT}"
+)
 _TEMPLATE_WORDS = frozenset(
     {"example", "examples", "sample", "template", "templates", "tmpl", "tpl", "dist", "default", "defaults"}
     | {"schema", "j2", "erb", "stub", "enc", "encrypted", "gpg", "age", "sops", "sealed", "external", "vault"}
@@ -67,12 +71,14 @@ def _judge(file: FileChange, config: Config) -> tuple[Level, str] | None:
     folders = set(folder.split("/"))
     if words & _TEMPLATE_WORDS or folders & {"templates", "workflows"} or _holds_no_values(file, holder):
         return "note", f"This is a template or an encrypted form of {holder}; its content was scanned."
-    if file.status == "modified" or _holder((file.previous_path or "").lower().rpartition("/")[2]):
+    if file.status == "modified" or (file.previous_path or "").lower().rpartition("/")[2] == name:
         return "note", f"The repository already tracks this file, {holder}; the changed lines were scanned."
     in_tests_or_docs = classify_path(file.path, config).type in ("test", "documentation")
     if words & _THROWAWAY_WORDS or folders & {"example", "examples", "samples", "demo"} or in_tests_or_docs:
         return "warn", f"This adds {holder}, seemingly for tests or development."
-    return "block", f"This adds {holder}."
+    # Such names also serve for plain configuration, so there the scan of the content decides.
+    is_sure = holder == "a key store" or name.startswith(_SURE_NAMES) or name.endswith("credentials.json")
+    return "block" if is_sure else "warn", f"This adds {holder}."
 
 
 def _holder(name: str) -> str | None:
@@ -85,7 +91,7 @@ def _holder(name: str) -> str | None:
         return "a file of logins"
     if not any(hint in name for hint in _NAME_HINTS) or name.endswith(_CODE_ENDINGS):
         return None
-    if name == ".env" or name.startswith((".env.", ".env-", ".env_")):
+    if name.endswith(".env") or name.startswith((".env.", ".env-", ".env_")):
         return "an environment file"
     return "a credentials file" if re.fullmatch(_CREDENTIALS_FILE, name) else None
 

@@ -7,6 +7,7 @@ from typing import Any, get_args
 import msgspec
 import yaml
 from msgspec import inspect
+from msgspec.structs import replace
 
 from bot.analysis.findings import RULES
 from bot.analysis.globs import path_matcher
@@ -61,14 +62,16 @@ class _Checker:
         known = {*secret_rules, *RULES, *get_args(Kind)}
         for where, names in (("levels", config.levels), ("allow.rules", config.allow.rules)):
             for name in names:
-                if name not in known:
+                if name.lower() not in known:
                     self._reject(f"Unknown rule '{name}' in '{where}'{_hint(name, known)}")
-        levels = dict(config.levels)
+        levels = {}
         for name, level in config.levels.items():
-            if level == "off" and (name == "secret" or name in secret_rules):
+            if level == "off" and name.lower() in {"secret", *secret_rules}:
                 self._reject(f"'levels.{name}' cannot be off: the lowest level for secrets is note.")
-                del levels[name]
-        return msgspec.structs.replace(config, levels=levels)
+            else:
+                levels[name.lower()] = level
+        allow = replace(config.allow, rules=tuple(map(str.lower, config.allow.rules)))
+        return replace(config, levels=levels, allow=allow)
 
     def _compose(self, data: bytes) -> yaml.Node | None:
         if len(data) > MAX_BYTES:
@@ -127,7 +130,7 @@ class _Checker:
         result: dict[str, Any] = {}
         for key_node, value_node in node.value:
             key = key_node.value if isinstance(key_node, yaml.ScalarNode) else "?"
-            if where != "types":
+            if key.lower() in fields:  # any other key is reported as written, so that it can be masked
                 key = key.lower()
             name = f"{where}.{key}".lstrip(".")
             if isinstance(expected, inspect.StructType) and key not in fields:
@@ -159,7 +162,7 @@ class _Checker:
             if choice := choices.get(word.replace("-", "_")):
                 return choice
             listed = ", ".join(map(str, expected.values))
-            return self._reject(f"Bad value '{text[:40]}' for '{where}': use one of {listed}.")
+            return self._reject(f"Bad value '{text}' for '{where}': use one of {listed}.")
         assert isinstance(expected, inspect.StrType)
         if not word:
             return self._reject(f"'{where}' holds an empty value.")
@@ -167,13 +170,13 @@ class _Checker:
             return self._reject(f"A value of '{where}' is longer than {expected.max_length} characters.")
         if where in _PATH_LISTS:
             return self._check_path(text, where)
-        return word if where in ("allow.fingerprints", "allow.rules", "secrets.rules.id") else text
+        return word if where in ("allow.fingerprints", "secrets.rules.id") else text
 
     def _check_path(self, pattern: str, where: str) -> Any:
         try:
             path_matcher((pattern,))
         except ValueError:
-            return self._reject(f"Bad path pattern '{pattern[:80]}' in '{where}'.")
+            return self._reject(f"Bad path pattern '{pattern}' in '{where}'.")
         return pattern
 
     def _reject(self, problem: str) -> Any:
@@ -182,5 +185,5 @@ class _Checker:
 
 
 def _hint(name: str, known: set[str]) -> str:
-    close = get_close_matches(name[:80], known, n=1)
+    close = get_close_matches(name[:80].lower(), known, n=1)
     return f": did you mean '{close[0]}'?" if close else "."

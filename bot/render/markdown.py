@@ -5,17 +5,18 @@ from urllib.parse import quote
 
 from bot.model.finding import INCOMPLETE, Finding, Place
 from bot.model.report import Report
+from bot.model.suggestion import OWN_COMMENT_MARKER
 from bot.render import wording
-from bot.render.escape import markdown_code, markdown_text
+from bot.render.escape import markdown_code, markdown_text, terminal_text
 
-MARKER = "<!-- assay -->"
+MARKER = OWN_COMMENT_MARKER
 MAX_BYTES = 65_000  # GitHub counts a comment in characters and a summary in bytes, both up to 65,535
 SHOWN = 5
 
 _VERDICT_SIGNS = {"blocked": "⛔", "incomplete": "❓", "attention": "⚠️", "clean": "✅"}
 _LEVEL_SIGNS = {"block": "⛔", "warn": "⚠️", "note": "ℹ️"}
-_MAX_TEXT = 600  # characters of one message or path, so that the open part always fits
-_MAX_URL = 1000
+_MAX_TEXT = 600  # bytes of one message or path, so that the open part always fits
+_MAX_URL = 600
 
 
 def comment(report: Report) -> str:
@@ -179,5 +180,8 @@ def _code(text: str, *, in_table: bool = False) -> str:
     return markdown_code(_clipped(text, _MAX_TEXT // 3), in_table=in_table)
 
 
-def _clipped(text: str, length: int) -> str:
-    return text if len(text) <= length else f"{text[: length // 2]}…{text[-length // 2 :]}"
+def _clipped(text: str, size: int) -> str:
+    data = terminal_text(text).encode()
+    if len(data) <= size:
+        return text
+    return "…".join(part.decode(errors="ignore") for part in (data[: size // 2], data[-size // 2 :]))

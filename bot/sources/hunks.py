@@ -25,13 +25,14 @@ def with_patch(file: FileChange, patch: bytes) -> FileChange:
 def with_blobs(file: FileChange, new: bytes, olds: Sequence[bytes]) -> FileChange:
     """Fill in hunks and counts from whole contents: no old one for a new file, several for a merge."""
     file = replace(file, size=len(new))
-    if all(map(_is_text, (new, *olds))):
-        return _with_text_hunks(file, _diff(_as_utf8(new), [_as_utf8(old) for old in olds]))
-    if olds and new and _is_text(new):
-        return _with_text_hunks(file, _diff(_as_utf8(new), olds))
-    content: Content = "media" if is_media(new or olds[0]) else "binary"
-    whole = Hunk(1, new, ((1, _line_count(new) + 1),), b"\n".join(olds))
-    return replace(file, content=content, additions=0, deletions=0, hunks=(whole,))
+    if not _is_text(new or b"".join(olds[:1])):
+        content: Content = "media" if is_media(new or olds[0]) else "binary"
+        return replace(file, content=content, additions=0, deletions=0, hunks=(_as_bytes(new, olds),))
+    file = _with_text_hunks(file, _diff(_as_utf8(new), [_as_utf8(old) for old in olds]))
+    # A byte-order mark in front must not disguise plain text as Chinese.
+    if _is_wide_text(new) and re.search(rb"[ -~]{16}", new):
+        return replace(file, hunks=(*file.hunks, _as_bytes(new, olds)))
+    return file
 
 
 def left_unread(file: FileChange, size: int, opening: bytes, reason: str) -> FileChange:
@@ -39,6 +40,11 @@ def left_unread(file: FileChange, size: int, opening: bytes, reason: str) -> Fil
     if is_media(opening):
         return replace(file, size=size, content="media")
     return replace(file, size=size, content="text" if _is_text(opening) else "binary", unread=reason)
+
+
+def own_files(files: Sequence[FileChange]) -> tuple[FileChange, ...]:
+    """Leave out of a merge the files that merely combine both sides."""
+    return tuple(file for file in files if file.hunks or file.unread or file.status == "added")
 
 
 def is_media(data: bytes) -> bool:
@@ -58,11 +64,16 @@ def _is_text(data: bytes) -> bool:
 
 
 def _is_wide_text(data: bytes) -> bool:
-    """UTF-16 or UTF-32 all the way through: a mere mark in front must not disguise what follows."""
-    if json.detect_encoding(data).startswith("utf-8"):
-        return False
-    text = decode(data)
-    return "\0" not in text and "\ufffd" not in text and 2 * len(text.encode("ascii", "ignore")) > len(text)
+    """UTF-16 or UTF-32. Without a byte-order mark, many binary formats start the same way."""
+    encoding = json.detect_encoding(data)
+    if not encoding.endswith(("-le", "-be")):
+        return not encoding.startswith("utf-8")
+    visible = "".join(decode(data[:SNIFF_BYTES]).split())
+    return visible.isprintable() and 2 * len(visible.encode("ascii", "ignore")) > len(visible)
+
+
+def _as_bytes(new: bytes, olds: Sequence[bytes]) -> Hunk:
+    return Hunk(1, new, ((1, _line_count(new) + 1),), b"\n".join(olds))
 
 
 def _as_utf8(data: bytes) -> bytes:
@@ -100,7 +111,7 @@ def _parse_hunk(start: int, body: bytes) -> Hunk:
 def _diff(new: bytes, olds: Sequence[bytes]) -> list[Hunk]:
     """Lines that no old version has. Unlike a shortest diff this is linear, and ignores moved lines."""
     if not any(olds):
-        return [Hunk(1, new, ((1, _line_count(new) + 1),))] if new else []
+        return [_as_bytes(new, ())] if new else []
     if not new:
         return [Hunk(1, b"", (), olds[0])]
     lines = _lines(new)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from bot.model.change import Change, Commit, FileChange
+from bot.model.change import Change, Commit
 from bot.model.config import SETTINGS_PATH
 from bot.model.errors import InputError
 from bot.model.finding import Unscanned
@@ -21,6 +21,7 @@ from bot.sources.git.contents import (
     read_patches,
 )
 from bot.sources.git.entries import Entry, parse_raw_diffs
+from bot.sources.hunks import own_files
 
 _DIFF_OPTIONS = ("-r", "--ignore-submodules=none", "-l1000")
 _RAW_OPTIONS = ("--raw", "-z", "--no-abbrev")
@@ -67,7 +68,7 @@ class GitReader:
         patches = read_patches(self.git, *patch_command, stdin=patched) if patched else {}
         net, *commit_files = fill_in(self.git, [diffs[-1], *diffs[:-1]], patches)
         read = {
-            commit.sha: replace(commit, files=_own_files(files) if commit.is_merge else tuple(files))
+            commit.sha: replace(commit, files=own_files(files) if commit.is_merge else tuple(files))
             for commit, files in zip(unread, commit_files, strict=True)
         }
         return Change(merge_base, head, tuple(net), tuple(read.get(commit.sha, commit) for commit in commits))
@@ -84,7 +85,7 @@ class GitReader:
             return _too_large(parent, None, f"{MAX_FILES:,} files")
         if merged := self.git.find_commit("MERGE_HEAD"):
             [others] = self._list_entries(*command, merged)
-            files = _own_files(fill_in(self.git, [_in_both(entries, others)], {})[0])
+            files = own_files(fill_in(self.git, [_in_both(entries, others)], {})[0])
         else:
             edited = any(map(has_patch, entries))
             patches = read_patches(self.git, *command, "-M", *PATCH_OPTIONS, tree) if edited else {}
@@ -162,11 +163,6 @@ def _with_new_edits(requests: Sequence[str], diffs: Sequence[Sequence[Entry]]) -
 def _in_both(entries: Sequence[Entry], others: Sequence[Entry]) -> list[Entry]:
     olds = {other.file.path: other.olds for other in others}
     return [Entry(file, own + olds[file.path]) for file, own in entries if file.path in olds]
-
-
-def _own_files(files: Sequence[FileChange]) -> tuple[FileChange, ...]:
-    """Leave out of a merge the files that merely combine both sides."""
-    return tuple(file for file in files if file.hunks or file.unread or file.status == "added")
 
 
 def _is_plain(path: str) -> bool:

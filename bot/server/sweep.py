@@ -1,0 +1,145 @@
+"""Find open pull requests that lack an up-to-date check. GitHub never sends a lost delivery again."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable
+from datetime import datetime
+from typing import Any
+
+import structlog
+
+from bot.github.app import GitHubApp
+from bot.github.errors import GitHubError
+from bot.model.job import Job
+from bot.server import monitoring
+from bot.store.results import checked_times
+from bot.store.store import Store
+
+IDLE_SECONDS = 14 * 86_400  # after which a pull request gets its check but no first comment
+# Shares of the interval between sweeps. At ten minutes, a job every 10 s stays under GitHub's 500 writes an
+# hour, and a query every 2 s under half of its quota.
+_PAUSE_AFTER_A_JOB = 1 / 60
+_PAUSE_AFTER_A_QUERY = 1 / 300
+
+OPEN_PULL_REQUESTS = """
+query OpenPullRequests($owner: String!, $name: String!, $app: Int!, $after: String) {
+  repository(owner: $owner, name: $name) {
+    pullRequests(states: [OPEN], first: 50, after: $after, orderBy: {field: CREATED_AT, direction: DESC}) {
+      pageInfo { hasNextPage endCursor }
+      nodes {
+        number updatedAt headRefOid baseRefOid
+        commits(last: 1) { nodes { commit {
+          oid
+          checkSuites(last: 1, filterBy: {appId: $app}) { nodes {
+            checkRuns(last: 5, filterBy: {checkType: LATEST}) { nodes { status completedAt } }
+          } }
+        } } }
+      }
+    }
+  }
+}
+"""
+
+log = structlog.get_logger(__name__)
+
+
+class Sweeper:
+    def __init__(
+        self, app: GitHubApp, store: Store, add: Callable[[Job], Awaitable[None]], interval: float
+    ) -> None:
+        self._app = app
+        self._store = store
+        self._add = add
+        self._interval = interval
+        self._sweeps: dict[int, asyncio.Task[None]] = {}
+
+    async def sweep_all(self) -> None:
+        remembered = await self._store.installations()
+        installations = [item async for item in self._app.client.items("/app/installations?per_page=100")]
+        for installation in installations:
+            if not installation.get("suspended_at") and installation["id"] not in self._sweeps:
+                self.start(installation["id"])
+                await asyncio.sleep(self._interval * _PAUSE_AFTER_A_QUERY / 10)
+        for missing in remembered - {installation["id"] for installation in installations}:
+            await self._forget_if_uninstalled(missing)
+
+    def start(self, installation: int) -> None:
+        """Sweep one installation in the background, from the beginning."""
+        self.stop(installation)
+        self._sweeps[installation] = asyncio.create_task(self._sweep(installation))
+
+    def stop(self, installation: int | None = None) -> None:
+        for key in list(self._sweeps):
+            if installation in (None, key):
+                self._sweeps.pop(key).cancel()
+
+    async def _forget_if_uninstalled(self, installation: int) -> None:
+        """The event may have been lost. Asked again, since a list can skip an entry while it is paged."""
+        try:
+            await self._app.client.get("/app/installations/{id}", id=installation)
+        except GitHubError as error:
+            if error.status == 404:
+                await self._store.forget(installation)
+
+    async def _sweep(self, installation: int) -> None:
+        client = self._app.installation(installation)
+        try:
+            async for repository in client.items("/installation/repositories?per_page=100", "repositories"):
+                if not repository.get("archived") and repository.get("open_issues_count") != 0:
+                    await self._sweep_repository(installation, repository)
+        except Exception as error:
+            log.warning("sweep failed", installation=installation, exc_info=error)
+        self._sweeps.pop(installation, None)
+
+    async def _sweep_repository(self, installation: int, repository: dict[str, Any]) -> None:
+        checked = await self._store.run(checked_times, repository["id"])
+        try:
+            async for pull in self._open_pull_requests(installation, repository["full_name"]):
+                if _is_due(pull, checked.get(pull["number"], 0)):
+                    await self._add(
+                        Job(
+                            installation,
+                            repository["id"],
+                            repository["full_name"],
+                            pull["number"],
+                            "sweep",
+                            head=pull["headRefOid"],
+                            base=pull["baseRefOid"],
+                            quiet=time.time() - _seconds(pull["updatedAt"]) > IDLE_SECONDS,
+                        )
+                    )
+                    monitoring.swept.inc()
+                    await asyncio.sleep(self._interval * _PAUSE_AFTER_A_JOB)
+        except GitHubError as error:
+            log.warning("sweep skipped a repository", repository=repository["full_name"], exc_info=error)
+
+    async def _open_pull_requests(self, installation: int, repository: str) -> AsyncIterator[dict[str, Any]]:
+        owner, name = repository.split("/")
+        client = self._app.installation(installation)
+        page: dict[str, Any] = {"hasNextPage": True, "endCursor": None}
+        while page["hasNextPage"]:
+            data = await client.graphql(
+                OPEN_PULL_REQUESTS, owner=owner, name=name, app=self._app.id, after=page["endCursor"]
+            )
+            page = data["repository"]["pullRequests"]["pageInfo"]
+            for pull in data["repository"]["pullRequests"]["nodes"]:
+                yield pull
+            await asyncio.sleep(self._interval * _PAUSE_AFTER_A_QUERY)
+
+
+def _is_due(pull: dict[str, Any], checked_at: float) -> bool:
+    """No finished check on the head, or activity since the last run: an edit or a command may have been lost."""
+    head = next(
+        (node["commit"] for node in pull["commits"]["nodes"] if node["commit"]["oid"] == pull["headRefOid"]),
+        None,
+    )
+    if head is None:  # GitHub lists at most 250 commits, so the head's checks are out of sight
+        return _seconds(pull["updatedAt"]) > checked_at
+    runs = [run for suite in head["checkSuites"]["nodes"] for run in suite["checkRuns"]["nodes"]]
+    if not runs or any(run["status"] != "COMPLETED" for run in runs):
+        return True
+    return _seconds(pull["updatedAt"]) > max(checked_at, *(_seconds(run["completedAt"]) for run in runs))
+
+
+def _seconds(timestamp: str) -> float:
+    return datetime.fromisoformat(timestamp).timestamp()

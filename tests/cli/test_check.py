@@ -1,0 +1,149 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from bot.analysis import description
+from tests import synthetic
+from tests.checking import Project, assay
+from tests.repository import Repository
+
+FORMATS = ["text", "json", "markdown", "sarif"]
+
+
+@pytest.fixture
+def project(tmp_path):
+    return Project(tmp_path / "shop")
+
+
+def test_an_ordinary_branch_is_clean(project):
+    base = project.head
+    cart = {
+        "shop/cart.py": "def total():\n    return 0\n",
+        "tests/test_cart.py": "from shop.cart import total\n",
+    }
+    head = project.commit("feat: add a cart", cart)
+    report = project.report()
+    assert (report["verdict"], report["base"], report["head"]) == ("clean", base, head)
+    assert [(file["type"], file["context"]) for file in report["files"]] == [
+        ("service", "in-context"),
+        ("test", "in-context"),
+    ]
+    assert report["commits"] == [{"sha": head, "author": "Ada Example", "purpose": "feature"}]
+    assert report["classification"]["test_coverage"]["test_lines_added"] == 1
+    assert project.check().status == 0
+
+
+@pytest.mark.parametrize("format_name", FORMATS)
+def test_a_token_blocks_and_is_shown_nowhere(project, format_name):
+    token = synthetic.github_token()
+    project.commit(
+        f"feat: use {token}", {f"{token}/client.py": f'TOKEN = "{token}"\n'}, GIT_AUTHOR_NAME=token
+    )
+    project.commit("Tidy", {"other.py": "pass\n"})
+    outcome = project.check(
+        "--format", format_name, "--title", token, "--body", f"- [ ] {token}", "--task", token
+    )
+    assert outcome.status == 1
+    assert token[4:].lower() not in (outcome.output + outcome.errors).lower()
+
+
+def test_a_removed_token_is_still_in_the_history(project):
+    leak = project.commit("Add", {"client.py": f'TOKEN = "{synthetic.github_token()}"\n'})
+    project.commit("Remove", {"client.py": "TOKEN = None\n"})
+    [finding] = project.findings(kind="secret")
+    assert (finding["level"], finding["commit"], finding["path"], finding["line"]) == (
+        "block",
+        leak,
+        "client.py",
+        1,
+    )
+    assert "still in the history" in project.check().output
+
+
+def test_only_secrets_leaves_out_the_rest(project):
+    project.commit("Add", {".env": "DEBUG=1\n", "client.py": f'TOKEN = "{synthetic.github_token()}"\n'})
+    assert [finding["kind"] for finding in project.findings("--only", "secrets")] == ["secret"]
+
+
+def test_a_failed_analysis_is_incomplete_and_quotes_nothing(project, monkeypatch):
+    def fail(*arguments):
+        raise ValueError("private words")
+
+    monkeypatch.setattr(description, "place_files", fail)
+    project.commit("Add", {"a.py": "pass\n"})
+    outcome = project.check()
+    assert outcome.status == 1
+    assert "incomplete" in outcome.output
+    assert "ValueError" in outcome.output
+    assert "private words" not in outcome.output
+
+
+def test_a_bare_repository_works(project, tmp_path):
+    project.commit("Add", {"a.py": "pass\n"})
+    project.switch("main")
+    project.git("clone", "--bare", ".", tmp_path / "bare.git")
+    outcome = assay("check", "--repo", tmp_path / "bare.git", "--head", "work", "--format", "json")
+    assert [file["path"] for file in json.loads(outcome.output)["files"]] == ["a.py"]
+
+
+def test_wrong_calls_name_their_cause(project, tmp_path):
+    project.commit("Add", {"a.py": "pass\n"})
+    project.git("clone", "--depth=1", "--no-single-branch", f"file://{project.path}", tmp_path / "shallow")
+    (tmp_path / "plain").mkdir()
+    causes = {
+        "not a git repository": ["--repo", tmp_path / "plain"],
+        "not a folder": ["--repo", tmp_path / "absent"],
+        "Unknown revision 'nope'": ["--repo", project.path, "--base", "nope"],
+        "Unknown revision '--output=x'": ["--repo", project.path, "--head=--output=x"],
+        "shallow clone": ["--repo", tmp_path / "shallow", "--base", "origin/main"],
+    }
+    for cause, options in causes.items():
+        outcome = assay("check", *options)
+        assert (outcome.status, outcome.output) == (2, "")
+        assert cause in outcome.errors
+
+
+def test_arguments_that_are_not_utf8_are_taken(project):
+    project.commit("Add", {"a.py": "pass\n"})
+    command = [
+        sys.executable,
+        "-m",
+        "bot",
+        "check",
+        "--repo",
+        project.path,
+        "--title",
+        b"caf\xe9",
+        "--format",
+        "json",
+    ]
+    assert json.loads(subprocess.run(command, capture_output=True).stdout)["verdict"] == "clean"
+
+
+def test_staged_reads_only_the_index_also_before_the_first_commit(tmp_path):
+    repository = Repository(tmp_path)
+    repository.stage({"client.py": "TOKEN = None\n"})
+    (tmp_path / "client.py").write_text(f'TOKEN = "{synthetic.github_token()}"\n')
+    assert assay("check", "--repo", tmp_path, "--staged").status == 0
+    repository.stage({})
+    (tmp_path / "client.py").write_text("TOKEN = None\n")
+    assert assay("check", "--repo", tmp_path, "--staged").status == 1
+
+
+@pytest.mark.parametrize("first_commit", [True, False])
+def test_the_pasted_commands_commit_exactly_what_was_staged(tmp_path, first_commit):
+    repository = Repository(tmp_path)
+    repository.git("config", "user.name", "Ada")
+    repository.git("config", "user.email", "ada@example.com")
+    if not first_commit:
+        repository.commit("Start", {"shop/old_cart.py": "def cart():\n    return []\n"})
+        (tmp_path / "shop/old_cart.py").rename(tmp_path / "shop/cart.py")
+    repository.stage({"shop/cart's $(list) [x].py": "cart = 1\n", "shop/cart\n.py": "cart = 2\n"})
+    staged = repository.git("write-tree")
+    (tmp_path / "shop/cart\n.py").write_text("not staged\n")
+    output = assay("check", "--repo", tmp_path, "--staged", "--title", "Add the cart").output
+    subprocess.run(["bash", "-c", output.partition("paste:\n")[2]], cwd=tmp_path / "shop", check=True)
+    assert repository.git("rev-parse", "HEAD^{tree}") == staged
+    assert (tmp_path / "shop/cart\n.py").read_text() == "not staged\n"
