@@ -5,7 +5,7 @@ import re
 _MARKDOWN_PUNCTUATION = {ord(char): f"\\{char}" for char in "\\`*_[]<>&|~$"}
 # GitHub looks for mentions, references, addresses and emoji after it has undone backslashes.
 _WORD_JOINER = "\u2060"
-_AUTOLINK_START = r"(?i)(@|#(?=\d)|:(?=//|[\w+-]+:)|\bwww(?=\.)|\bgh(?=-\d))"
+_AUTOLINK_START = r"(?i)(@|#(?=\d)|:(?=//|[\w+-]+:)|www(?=\.)|\bgh(?=-\d))"
 
 
 def terminal_text(text: str) -> str:
