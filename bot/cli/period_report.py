@@ -6,7 +6,7 @@ from bot.analysis.classification import Work
 from bot.analysis.metrics.document import Kinds
 from bot.analysis.metrics.overview import period_overview
 from bot.analysis.purpose import commit_purpose
-from bot.model.files import STATUS_OF_GIT_LETTER, FileKind, FileStat
+from bot.model.files import FileKind
 from bot.model.period import CommitEntry, Metrics, MetricsInput
 from bot.render.period_html import render_overview
 
@@ -23,11 +23,5 @@ def collected_html_report(metrics: Metrics, kinds: Kinds) -> str:
 
 
 def _work(commit: CommitEntry) -> Work:
-    def files(prefix: str) -> list[FileStat]:
-        return [
-            FileStat(prefix + file.path, STATUS_OF_GIT_LETTER[file.status], file.additions, file.deletions)
-            for file in commit.files
-        ]
-
-    purpose = commit_purpose(commit.message, files(""))
-    return Work(commit.sha, commit.author or "", purpose, files(f"{commit.repository}/"))
+    purpose = commit_purpose(commit.message, commit.file_stats())
+    return Work(commit.sha, commit.author or "", purpose, commit.file_stats(f"{commit.repository}/"))

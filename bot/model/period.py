@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from bot.model.errors import InputError
-from bot.model.files import FileStat, FileType
+from bot.model.files import STATUS_OF_GIT_LETTER, FileStat, FileType
 
 SCHEMA_VERSION = 1
 SECONDS_A_DAY = 86_400
@@ -141,6 +141,12 @@ class CommitEntry(Struct, frozen=True, gc=False):
     additions: int = 0
     deletions: int = 0
     files: tuple[FileEntry, ...] = ()
+
+    def file_stats(self, prefix: str = "") -> list[FileStat]:
+        return [
+            FileStat(prefix + file.path, STATUS_OF_GIT_LETTER[file.status], file.additions, file.deletions)
+            for file in self.files
+        ]
 
 
 class TypeTotal(Struct, frozen=True):

@@ -11,7 +11,7 @@ from markupsafe import Markup
 from pygal.style import Style
 
 from bot.model.overview import Step
-from bot.render.period_words import LABELS, compact, day_words
+from bot.render.period_words import LABELS, compact, day_words, percent
 
 Values = Sequence[float | None]
 
@@ -42,9 +42,19 @@ class Timeline:
         whole_numbers = all(isinstance(value, int) for values in series.values() for value in values)
         return self._draw(pygal.StackedBar, title, series, describe, _ticks(top, whole_numbers), compact)
 
+    def stacked_shares(self, title: str, series: Mapping[str, Sequence[int]]) -> Markup:
+        totals = [sum(column) for column in zip(*series.values(), strict=True)]
+        shares = {
+            name: [
+                100 * value / total if total else None for value, total in zip(values, totals, strict=True)
+            ]
+            for name, values in series.items()
+        }
+        return self._draw(pygal.StackedBar, title, shares, percent, (0, 25, 50, 75, 100), percent)
+
     def share(self, title: str, name: str, percentages: Values) -> Markup:
         ticks = _ticks(max(10, *(value or 0 for value in percentages)), whole_numbers=True)
-        return self._draw(pygal.Line, title, {name: percentages}, "{}%".format, ticks, "{:g}%".format)
+        return self._draw(pygal.Line, title, {name: percentages}, "{}%".format, ticks, percent)
 
     def _draw(
         self,

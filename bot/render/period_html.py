@@ -60,7 +60,7 @@ def render_overview(overview: Overview) -> str:
     breakdowns = {
         "type": _breakdown(overview, timeline, "Work by type", "by_code_type", "additions"),
         "purpose": _breakdown(overview, timeline, "Work by purpose", "by_purpose", "commits"),
-        "impact": _breakdown(overview, timeline, "Work by impact", "by_impact", "additions"),
+        "impact": _breakdown(overview, timeline, "Work by impact", "by_impact", "additions", as_shares=True),
     }
     return environment.get_template("period.html").render(
         overview=overview,
@@ -74,7 +74,9 @@ def render_overview(overview: Overview) -> str:
     )
 
 
-def _breakdown(overview: Overview, timeline: Timeline, title: str, section: str, field: str) -> _Breakdown:
+def _breakdown(
+    overview: Overview, timeline: Timeline, title: str, section: str, field: str, as_shares: bool = False
+) -> _Breakdown:
     def amounts(classification: Mapping[str, Any]) -> Counter[str]:
         return Counter({name: row[field] for name, row in classification.get(section, {}).items()})
 
@@ -83,10 +85,11 @@ def _breakdown(overview: Overview, timeline: Timeline, title: str, section: str,
     stretches = [amounts(stretch.classification) for stretch in overview.timeline.values()]
     series = {row.name: [stretch[row.name] for stretch in stretches] for row in rows}
     unit, noun = ("Lines added", "line") if field == "additions" else ("Commits", "commit")
-    chart = (
-        timeline.stacked(title, series, lambda amount: count(amount, noun)) if rows and stretches else None
-    )
-    return _Breakdown(title, unit, rows, chart)
+    if not (rows and stretches):
+        return _Breakdown(title, unit, rows, None)
+    if as_shares:
+        return _Breakdown(title, unit, rows, timeline.stacked_shares(title, series))
+    return _Breakdown(title, unit, rows, timeline.stacked(title, series, lambda amount: count(amount, noun)))
 
 
 def _test_chart(overview: Overview, timeline: Timeline) -> Markup | None:

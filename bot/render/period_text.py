@@ -1,10 +1,7 @@
 """The metrics document as tables for a terminal."""
 
-from collections.abc import Iterable, Sequence
-
-from rich.cells import cell_len, set_cell_size
-
 from bot.model.period import TYPE_SPELLING, Metrics
+from bot.render.columns import cut, page, table
 from bot.render.escape import terminal_text
 from bot.render.period_words import LABELS, duration, number
 from bot.render.wording import count
@@ -26,9 +23,7 @@ def render_metrics(metrics: Metrics, *, colour: bool = False) -> str:
         blocks.append(_contributors(metrics))
     if metrics.prs:
         blocks.append(_pull_requests(metrics))
-    if colour:
-        blocks = [[f"\x1b[1m{heading}\x1b[0m", *lines] for heading, *lines in blocks]
-    return "\n\n".join("\n".join(block) for block in blocks) + "\n"
+    return page(blocks, colour=colour)
 
 
 def _summary(metrics: Metrics) -> list[str]:
@@ -56,8 +51,8 @@ def _repositories(metrics: Metrics) -> list[str]:
         commits = [commit for commit in metrics.commits if commit.repository == name]
         prs = sum(pr.repository == name for pr in metrics.prs)
         lines = sum(commit.additions for commit in commits), sum(commit.deletions for commit in commits)
-        rows.append((_cut(name, TITLE_WIDTH), *map(number, (prs, len(commits), *lines))))
-    return _table(("Repository", "PRs", "Commits", "Added", "Deleted"), rows)
+        rows.append((cut(name, TITLE_WIDTH), *map(number, (prs, len(commits), *lines))))
+    return table(("Repository", "PRs", "Commits", "Added", "Deleted"), rows)
 
 
 def _types(metrics: Metrics) -> list[str]:
@@ -67,14 +62,14 @@ def _types(metrics: Metrics) -> list[str]:
         for label, total in sorted(totals.items(), key=lambda item: -item[1].additions)
         if total.files
     ]
-    return _table(("Type", "Files", "Added", "Deleted"), rows)
+    return table(("Type", "Files", "Added", "Deleted"), rows)
 
 
 def _contributors(metrics: Metrics) -> list[str]:
     heading = ("Contributor", "Commits", "Added", "Deleted", "Files", "PRs", "Reviews", "Mean cycle")
     rows = [
         (
-            _cut(one.name, NAME_WIDTH),
+            cut(one.name, NAME_WIDTH),
             *map(number, (one.commits, one.additions, one.deletions, one.files_changed)),
             *map(number, (one.prs_merged, one.reviews_given)),
             duration(one.avg_pr_cycle_time_days),
@@ -82,40 +77,22 @@ def _contributors(metrics: Metrics) -> list[str]:
         for one in metrics.contributors[:MOST_ROWS]
     ]
     columns = len(heading) if metrics.prs else heading.index("PRs")
-    return _table(heading[:columns], (row[:columns] for row in rows)) + _rest(len(metrics.contributors))
+    return table(heading[:columns], (row[:columns] for row in rows)) + _rest(len(metrics.contributors))
 
 
 def _pull_requests(metrics: Metrics) -> list[str]:
     several = len(metrics.metadata.repositories) > 1
     rows = [
         (
-            _cut(f"{pr.repository.partition('/')[2] if several else ''}#{pr.number} {pr.title}", TITLE_WIDTH),
-            _cut(pr.author or ("(bot)" if pr.automated else "(deleted)"), 14),
+            cut(f"{pr.repository.partition('/')[2] if several else ''}#{pr.number} {pr.title}", TITLE_WIDTH),
+            cut(pr.author or ("(bot)" if pr.automated else "(deleted)"), 14),
             pr.merged_at[:10],
             duration(pr.cycle_time_days),
         )
         for pr in metrics.prs[::-1][:MOST_ROWS]
     ]
-    return _table(("Pull request", "Author", "Merged", "Cycle"), rows, words=2) + _rest(len(metrics.prs))
+    return table(("Pull request", "Author", "Merged", "Cycle"), rows, words=2) + _rest(len(metrics.prs))
 
 
 def _rest(rows: int) -> list[str]:
     return [f"… and {rows - MOST_ROWS:,} more; --format json has all."] if rows > MOST_ROWS else []
-
-
-def _cut(text: str, width: int) -> str:
-    text = terminal_text(text)
-    return text if cell_len(text) <= width else set_cell_size(text, width - 1) + "…"
-
-
-def _table(heading: Sequence[str], body: Iterable[Sequence[str]], words: int = 1) -> list[str]:
-    """The first `words` columns are set left, the others right."""
-    rows = [heading, *body]
-    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
-    return [
-        "  ".join(
-            set_cell_size(cell, width) if index < words else cell.rjust(width)
-            for index, (cell, width) in enumerate(zip(row, widths, strict=True))
-        )
-        for row in rows
-    ]
