@@ -4,6 +4,7 @@ import os
 
 import pytest
 
+from tests.contract import published
 from tests.repository import Repository
 
 DEAD_ADDRESS = "http://127.0.0.1:1"
@@ -30,12 +31,27 @@ def repository(tmp_path):
 
 @pytest.fixture
 def github(monkeypatch):
-    """The stand-in GitHub, with `GITHUB_API_URL` pointing at it."""
+    """The stand-in GitHub, with `GITHUB_API_URL` pointing at it. Its traffic is checked afterwards."""
     from tests.standin import StandIn  # late: most tests need no aiohttp
 
     with StandIn() as standin:
         monkeypatch.setenv("GITHUB_API_URL", standin.url)
         yield standin
+    if published.installed:
+        from tests.contract.openapi import violations
+
+        assert violations(standin.log.everything) == [], "the traffic departs from GitHub's description"
+
+
+@pytest.fixture
+def postgres_url():
+    """An empty PostgreSQL database."""
+    if not (server_url := os.environ.get("TEST_DATABASE_URL")):
+        pytest.skip("needs PostgreSQL: set TEST_DATABASE_URL")
+    from tests.postgres import fresh_database
+
+    with fresh_database(server_url) as url:
+        yield url
 
 
 def pytest_sessionfinish(session):

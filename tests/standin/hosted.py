@@ -74,6 +74,10 @@ class Hosted:
     def html_url(self):
         return f"{self.hub.url}/{self.full_name}"
 
+    @property
+    def open_count(self):
+        return sum(each.state == "open" for each in [*self.pulls.values(), *self.issues.values()])
+
     def rename(self, full_name):
         self.former_names.append(self.full_name.lower())
         self.full_name = full_name

@@ -37,6 +37,7 @@ class StandIn:
         self.logins = {}  # by e-mail address
         self.names = {}  # by login
         self.manifests = {}  # by the code that converts each
+        self.delivery_statuses = []  # of past webhook deliveries, oldest first
         self.crashes = []  # the stand-in's own bugs, raised when it stops
         self.url = None
 

@@ -3,12 +3,13 @@
 import html
 import json
 import secrets
+import uuid
 from urllib.parse import urlencode, urlsplit
 
 from tests.standin.accounts import LEVELS
 from tests.standin.replies import Refusal, Reply, not_found
 from tests.standin.rest.routing import route
-from tests.standin.values import timestamp
+from tests.standin.values import next_id, now, timestamp
 
 HTML = {"Content-Type": "text/html; charset=utf-8"}
 
@@ -31,6 +32,24 @@ def update_hook(request):
         if name in request.body:
             setattr(request.hub.app, f"webhook_{name}", request.body[name])
     return get_hook(request)
+
+
+@route("GET", "/app/hook/deliveries", "app")
+def list_deliveries(request):
+    def delivery(status):
+        return {
+            **dict.fromkeys(["action", "installation_id", "repository_id"]),
+            "id": next_id(),
+            "guid": str(uuid.uuid4()),
+            "event": "ping",
+            "delivered_at": now(),
+            "duration": 0.1,
+            "redelivery": False,
+            "status": "OK" if 200 <= status < 300 else f"Invalid HTTP Response: {status}",
+            "status_code": status,
+        }
+
+    return request.listing(request.hub.delivery_statuses[::-1], delivery)
 
 
 @route("GET", "/app/installations", "app")

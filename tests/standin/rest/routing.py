@@ -4,6 +4,7 @@ import math
 import re
 from dataclasses import dataclass, field
 from functools import partial
+from typing import NamedTuple
 from urllib.parse import unquote, urlencode
 
 from tests.standin.replies import Refusal, Reply, not_found
@@ -11,7 +12,15 @@ from tests.standin.rest.shapes import Shapes
 
 REPOSITORY = "/repos/{owner}/{repo}"
 PARAMETERS = {"path": ".*", "basehead": ".+", "ref": ".+", "name": ".+"}
-_routes = []
+ROUTES = []
+
+
+class Route(NamedTuple):
+    method: str
+    pattern: re.Pattern
+    template: str
+    needs: str | None
+    handler: object
 
 
 @dataclass
@@ -75,16 +84,16 @@ def route(method, template, needs=None):
     pattern = pattern.replace("~", r"(?:/repos/(?P<full_name>[^/]+/[^/]+)|/repositories/(?P<id>\d+))")
 
     def register(handler):
-        _routes.append((method, re.compile(pattern), template, needs, handler))
+        ROUTES.append(Route(method, re.compile(pattern), template, needs, handler))
         # A parameter that may hold slashes must not swallow a longer route.
-        _routes.sort(key=lambda entry: -entry[2].count("/"))
+        ROUTES.sort(key=lambda entry: -entry.template.count("/"))
         return handler
 
     return register
 
 
 def find(request):
-    for method, pattern, template, needs, handler in _routes:
+    for method, pattern, template, needs, handler in ROUTES:
         if method == request.call.method and (match := pattern.fullmatch(request.call.path)):
             request.parameters = {name: unquote(value) for name, value in match.groupdict().items() if value}
             return template, partial(_serve, handler, needs)

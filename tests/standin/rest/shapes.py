@@ -11,7 +11,7 @@ REPOSITORY_LINKS = """archive assignees blobs branches collaborators comments co
     contributors deployments downloads events forks git_commits git_refs git_tags hooks issue_comment
     issue_events issues keys labels languages merges milestones notifications pulls releases stargazers
     statuses subscribers subscription tags teams trees git ssh svn"""
-REPOSITORY_COUNTS = """forks forks_count open_issues open_issues_count size stargazers_count watchers
+REPOSITORY_COUNTS = """forks forks_count size stargazers_count watchers
     watchers_count network_count subscribers_count"""
 REPOSITORY_FEATURES = "has_downloads has_issues has_projects has_wiki has_pages has_discussions disabled"
 # Private members of an organisation show as this too, so it says nothing about their rights.
@@ -99,6 +99,7 @@ class Shapes:
             **dict.fromkeys(REPOSITORY_FEATURES.split(), False),
             **dict.fromkeys(["description", "homepage", "language", "mirror_url", "license"]),
             **dict.fromkeys(["created_at", "updated_at", "pushed_at"], LONG_AGO),
+            **dict.fromkeys(["open_issues", "open_issues_count"], 0 if fork else repository.open_count),
             "name": name,
             "full_name": full_name,
             "owner": self.user(owner, "Organization"),
