@@ -12,7 +12,7 @@ from itertools import chain, pairwise
 from typing import NamedTuple
 
 NAME_FACETS = ("name", "stem", "ext", "infix", "first", "last", "word")
-FOLDER_FACETS = ("dir", "top", "parent", "near", "dirword", "dirlast")
+FOLDER_FACETS = ("dir", "top", "parent", "near", "dirfirst", "dirword", "dirlast")
 
 _WORD = re.compile(r"[A-Z]?[a-z][a-z0-9]*|[A-Z]+(?![a-z])|[0-9]+")
 
@@ -114,6 +114,7 @@ class Rulebook:
             & facets["top"].satisfied_by(lowered[:1])
             & facets["parent"].satisfied_by((lowered[-1], "/".join(lowered[-2:])))
             & facets["near"].satisfied_by(telling[-1:])
+            & facets["dirfirst"].satisfied_by(each[0] for each in words if each)
             & facets["dirword"].satisfied_by(chain.from_iterable(words))
             & facets["dirlast"].satisfied_by(each[-1] for each in words if each)
         )
