@@ -26,6 +26,13 @@ class Call:
     def __repr__(self):
         return f"<{self} {self.status}>"
 
+    def describe(self):
+        """One line, for tracing a run."""
+        details = self.body.get("variables", self.body) if isinstance(self.body, dict) else {}
+        brief = {name: str(value)[:60] for name, value in (details or {}).items()}
+        moment = time.strftime("%T", time.gmtime(time.time() - time.monotonic() + self.started))
+        return f"{moment} {self.started:.3f}-{self.ended or 0:.3f} {self} {self.status} {self.fault or ''} {brief}"
+
     @property
     def graphql(self):
         return str(self.body.get("query")) if self.path == "/graphql" and isinstance(self.body, dict) else ""

@@ -125,6 +125,9 @@ class Issue:
         self.updated_at = now()
         return comment
 
+    def edit(self, **fields):
+        vars(self).update(fields, updated_at=now())
+
     def close(self, at=None):
         self.state = "closed"
         self.closed_at = self.updated_at = timestamp(at) or now()
