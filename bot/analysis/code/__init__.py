@@ -23,31 +23,29 @@ def profile_files(
     sources = budget.source_files(files, kinds)
     if not sources:
         return {}, ()
-    # Loading the grammars is wasted on a change without source files.
-    from bot.analysis.code.profile import profile
+    wanted = budget.within_budget(sources, kinds)
+    readable = {path: content for path in wanted if (content := contents.get(path)) is not None}
+    affordable = budget.within_bytes(readable)
+    profiles = _profile_all(affordable)
 
-    profiles: dict[str, CodeProfile] = {}
-    unread = 0
-    bytes_left = budget.MAX_BYTES
-    for path in budget.within_budget(sources, kinds):
-        content, language = contents.get(path), language_of(path)
-        if content is None or language is None:
-            unread += 1
-        elif len(content) <= bytes_left:
-            bytes_left -= len(content)
-            profiles[path] = profile(decode(content), language)
-    return profiles, _remarks(len(sources), unread, over_budget=len(sources) - unread - len(profiles))
-
-
-def _remarks(total: int, unread: int, over_budget: int) -> tuple[str, ...]:
-    reasons = {
-        f"larger than {MAX_WHOLE_FILE_BYTES // 1000} kB, or not readable as a whole": unread,
-        f"past the budget of {budget.MAX_FILES} files, {budget.MAX_ADDED_LINES:,} added lines "
-        f"and {budget.MAX_BYTES // 1_000_000} MB": over_budget,
+    left_out = {
+        f"larger than {MAX_WHOLE_FILE_BYTES // 1000} kB, or not readable as a whole": len(wanted)
+        - len(readable),
+        f"past the budget of {budget.SUMMARY}": len(sources) - len(wanted) + len(readable) - len(affordable),
+        "parsing failed or took too long": len(affordable) - len(profiles),
     }
-    noun = "source file" if total == 1 else "source files"
-    return tuple(
-        f"Code pattern and complexity are left out for {count:,} of {total:,} {noun}: {reason}."
-        for reason, count in reasons.items()
+    total = f"{len(sources):,} source {'file' if len(sources) == 1 else 'files'}"
+    return profiles, tuple(
+        f"Code pattern and complexity are left out for {count:,} of {total}: {reason}."
+        for reason, count in left_out.items()
         if count
     )
+
+
+def _profile_all(contents: Mapping[str, bytes]) -> dict[str, CodeProfile]:
+    # Loading the grammars is wasted on a change without source files.
+    from bot.analysis.code.isolation import run_isolated
+    from bot.analysis.code.profile import profile
+
+    languages = {path: language for path in contents if (language := language_of(path))}
+    return run_isolated(list(languages), lambda path: profile(decode(contents[path]), languages[path]))

@@ -12,6 +12,8 @@ MAX_ADDED_LINES = 50_000
 # How long the files are at the head is known only once they are read.
 MAX_BYTES = 3_000_000
 
+SUMMARY = f"{MAX_FILES} files, {MAX_ADDED_LINES:,} added lines and {MAX_BYTES // 1_000_000} MB"
+
 _TABLE_WORDS = (b"pandas", b"pd.", b"df[", b".iloc[", b".rolling(", b".shift(", b"backtest")
 
 
@@ -41,6 +43,16 @@ def within_budget(sources: Sequence[FileChange], kinds: Mapping[str, FileKind]) 
             paths.append(file.path)
             lines_left -= file.additions
     return paths
+
+
+def within_bytes(contents: Mapping[str, bytes]) -> dict[str, bytes]:
+    affordable = {}
+    bytes_left = MAX_BYTES
+    for path, content in contents.items():
+        if len(content) <= bytes_left:
+            affordable[path] = content
+            bytes_left -= len(content)
+    return affordable
 
 
 def _edits_tables(file: FileChange) -> bool:

@@ -4,6 +4,8 @@ from bisect import bisect_right
 
 from bot.model.code import Complexity
 
+HIGH_LOOKBACK_DAYS = 501
+
 _GRADES: tuple[Complexity, ...] = ("low", "medium", "high")
 
 
@@ -14,7 +16,7 @@ def grade(*, lines: int, nested_loops: int, lookback_days: int, functions: int) 
         [
             bisect_right((200, 401), lines),
             bisect_right((1, 2), nested_loops),
-            bisect_right((100, 501), lookback_days),
+            bisect_right((100, HIGH_LOOKBACK_DAYS), lookback_days),
             bisect_right((3, 6), functions),
         ]
     )

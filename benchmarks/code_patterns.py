@@ -1,0 +1,76 @@
+"""How often the code pattern is right on public pandas scanners and backtests, and on ordinary Python.
+
+`code_patterns.tsv` names the files and their model-labelled patterns; the files stay in their own
+repositories. Clone those anywhere, and say where with a template such as `clones/{owner}/{name}`.
+"""
+
+import argparse
+import csv
+import subprocess
+import time
+from collections import Counter
+from pathlib import Path
+from typing import get_args
+
+from bot.analysis.code.languages import PYTHON
+from bot.analysis.code.profile import profile
+from bot.model.code import Pattern
+from bot.model.limits import MAX_WHOLE_FILE_BYTES
+from bot.model.text import decode
+
+PATTERNS = get_args(Pattern)
+
+
+def score_labelled(clones: str, split: str, show_errors: bool) -> None:
+    with Path(__file__).with_suffix(".tsv").open(encoding="utf-8") as file:
+        rows = [row for row in csv.DictReader(file, delimiter="\t") if row["split"] == split]
+    answers: Counter[tuple[str, str]] = Counter()
+    for row in rows:
+        owner, name = row["repository"].split("/")
+        show = ["git", "-C", clones.format(owner=owner, name=name), "show", f"{row['commit']}:{row['path']}"]
+        found = profile(decode(subprocess.check_output(show)), PYTHON)
+        answers[row["label"], found.pattern_type] += 1
+        if show_errors and found.pattern_type != row["label"]:
+            print(
+                f"{row['repository']} {row['path']}: {row['label']}, not {found.pattern_type} {found.evidence}"
+            )
+
+    print(f"{'label / answer':<16}" + "".join(f"{pattern:>10}" for pattern in PATTERNS))
+    for label in PATTERNS:
+        print(f"{label:<16}" + "".join(f"{answers[label, pattern]:>10}" for pattern in PATTERNS))
+    right = sum(answers[pattern, pattern] for pattern in PATTERNS)
+    print(f"{right} of {len(rows)} right: {right / len(rows):.1%}")
+
+
+def count_false_alarms(tree: Path) -> None:
+    files = [path for path in sorted(tree.rglob("*.py")) if path.is_file()]
+    files = [path for path in files if path.stat().st_size <= MAX_WHOLE_FILE_BYTES]
+    started = time.process_time()
+    alarms = 0
+    for path in files:
+        found = profile(decode(path.read_bytes()), PYTHON)
+        if found.pattern_type != "other":
+            alarms += 1
+            print(f"{path}: {found.pattern_type} {found.evidence}")
+    seconds = time.process_time() - started
+    megabytes = sum(path.stat().st_size for path in files) / 1e6
+    print(f"{tree}: {alarms} of {len(files):,} files get a pattern; {megabytes:.1f} MB in {seconds:.1f} s")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--clones", help="where the labelled repositories are")
+    parser.add_argument("--split", choices=("dev", "holdout"), default="dev")
+    parser.add_argument("--errors", action="store_true", help="name the files that come out wrong")
+    parser.add_argument("--ordinary", type=Path, nargs="+", default=[], help="trees without market code")
+    options = parser.parse_args()
+    if not options.clones and not options.ordinary:
+        parser.error("give --clones, --ordinary or both")
+    if options.clones:
+        score_labelled(options.clones, options.split, options.errors)
+    for tree in options.ordinary:
+        count_false_alarms(tree)
+
+
+if __name__ == "__main__":
+    main()

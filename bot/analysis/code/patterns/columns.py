@@ -1,0 +1,68 @@
+"""Conditions on whole columns: boolean masks, group operations and tests of the latest values."""
+
+import re
+
+from bot.analysis.code.patterns.program import Program, Step, names_in
+
+_READS_COLUMN = re.compile(
+    r"""\[["'](?i:(?:adj )?close|open|high|low|volume|[ohlcv]|收[盘盤]|종가|終値)["']\]|df\w*\[f?["']"""
+    r"|\.(?:iloc\[|loc\[|rolling\(|ewm\(|shift\(|pct_change\(|tail\(|(?:Close|High|Low|Volume|close|volume)\b(?!\())"
+)
+_NAMED_COLUMN = re.compile(r"""\w\[f?["']""")
+_NO_FILTER = re.compile(
+    r"(?i:date|time|days|\.index|\.hour|\.year|日期)|\.(?:shape|size|empty|count)|^len\(|[<>]=? *0(?:\.0)?$"
+)
+_OPENS_MASK = re.compile(r"(?:[\w\]]\[|[&|~]|where\(|select\(\[)[\s(]*$")
+_JOINS_MASK = re.compile(r"\s*\)\s*[&|]")
+# `where(a > b, volume, -volume)` computes an indicator; `where(a > b, 1, 0)` gives a signal.
+_CHOOSES_VALUE = re.compile(r",\s*(?!True|False|np\.nan)[A-Za-z_][\w.]*\[[^\n]{1,60}\],")
+_PRICE_NAME = re.compile(r"(?i)(?:\b|_)(?:price|close|rsi|[es]?ma_?\d+|macd|atr|vwap)(?:\b|_)")
+_SCREENS = re.compile(r"(?i)def \w{0,30}(?:scan|screen)")
+_STORED = re.compile(r"\] *= *\(?$")
+_FLAG_MASK = re.compile(
+    r"""\b(\w+)(?:\.loc)?\[~?\1\[["'][^"'\n]{1,40}["']\]\]|\.query\(f?["'][^"'\n]{0,200}[<>]"""
+)
+_GROUPED = re.compile(r"""\.groupby\([^()]{0,60}(?i:ticker|symbol)""")
+
+# One comparison may be a sanity check. A screen makes several, or says that it is one.
+_MIN_LATEST_TESTS = 2
+
+
+def column_filters(program: Program) -> list[int]:
+    """Where rows are chosen by conditions on columns."""
+    masks = [match.start() for match in _FLAG_MASK.finditer(program.code)]
+    latest_tests = []
+    for step, on_prices in _comparisons(program):
+        before = program.code[max(step.start - 60, 0) : step.start]
+        if _CHOOSES_VALUE.match(program.code, step.start + len(step.text)):
+            continue
+        in_mask = _OPENS_MASK.search(before) or _JOINS_MASK.match(program.code, step.start + len(step.text))
+        if in_mask and (on_prices or _NAMED_COLUMN.search(step.text)):
+            masks.append(step.start)
+        elif on_prices and not _STORED.search(before):
+            latest_tests.append(step.start)
+    if masks or len(latest_tests) >= (1 if _SCREENS.search(program.code) else _MIN_LATEST_TESTS):
+        return masks + latest_tests
+    return []
+
+
+def group_operations(program: Program) -> list[int]:
+    return [match.start() for match in _GROUPED.finditer(program.code)]
+
+
+def _comparisons(program: Program) -> list[tuple[Step, bool]]:
+    """Each comparison that could be a filter, and whether its values come from the price table."""
+    function_starts = [function.start for function in reversed(program.functions)]
+    derived: set[str] = set()
+    comparisons = []
+    for step in program.steps:
+        while function_starts and function_starts[-1] < step.start:
+            function_starts.pop()
+            derived.clear()
+        if step.kind in ("assign", "compare"):
+            on_prices = bool(step.names & derived or _READS_COLUMN.search(step.text))
+            if step.kind == "assign" and on_prices:
+                derived |= names_in(step.target.partition("[")[0])
+            elif step.kind == "compare" and not _NO_FILTER.search(step.text):
+                comparisons.append((step, on_prices or len(_PRICE_NAME.findall(step.text)) > 1))
+    return comparisons

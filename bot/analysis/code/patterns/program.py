@@ -1,0 +1,140 @@
+"""A Python file reduced to what patterns are made of: loops, assignments, comparisons and calls."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import Literal
+
+from msgspec import Struct
+
+from bot.analysis.code.languages import kinds
+from bot.analysis.code.source import Source, span
+
+# Longer expressions are cut, so that deep nesting costs no more than flat code.
+_MAX_TEXT = 400
+_MAX_LOOP_DEPTH = 8
+
+_NODES = {
+    "any": [
+        kinds("function_definition for_statement while_statement assignment augmented_assignment"),
+        {"kind": "comparison_operator", "regex": "[<>]|== *(True|-?1|.(?i:buy|sell|long|short).)$"},
+        {"kind": "call", "has": {"field": "function", "regex": r"^(self\.)?\w+$|\.append$"}},
+    ]
+}
+_NAME = re.compile(r"""["'][^"'\n]*["']|\blen\([^()]*\)|((?<![\w.])(?:self\.)?[^\W\d]\w*)""")
+# Functions that show or test results compare values too, but find nothing.
+_BYSTANDER = re.compile(
+    r"^_*(?:plot|draw|render|print|display|show|format|test)(?:_|$)|_plot$|^setup"
+    r"|^_*(?:create|make|build|generate|save)_.*(?:chart|plot|report)"
+)
+_PICKS_WORDING = re.compile(r"""["'] +if +\(?$""")
+
+
+class Step(Struct, frozen=True, gc=False):
+    kind: Literal["assign", "update", "compare", "call"]
+    start: int
+    target: str  # what is assigned to, or called
+    text: str  # the value, the comparison or the arguments
+    names: frozenset[str]  # the variables that `text` reads
+
+
+class Block(Struct, frozen=True, gc=False):
+    """A function or a loop."""
+
+    kind: Literal["function", "for", "while"]
+    start: int
+    end: int
+    name: str  # a function's name, or a loop's variables
+    over: str = ""  # what a loop runs over, or its condition
+
+
+def names_in(text: str) -> frozenset[str]:
+    return frozenset(filter(None, _NAME.findall(text)))
+
+
+class Program:
+    def __init__(self, source: Source) -> None:
+        self.code = source.code
+        self.steps: list[Step] = []
+        self.loops: list[Block] = []
+        self.functions: list[Block] = []
+        self._read(source)
+        self._starts = [step.start for step in self.steps]
+
+    def steps_in(self, block: Block) -> list[Step]:
+        return self.steps[bisect_left(self._starts, block.start) : bisect_left(self._starts, block.end)]
+
+    def text_of(self, block: Block) -> str:
+        return self.code[block.start : block.end]
+
+    def calls_in(self, block: Block) -> Iterator[tuple[Step, Block]]:
+        """Each call of one of the file's own functions, with that function."""
+        for step in self.steps_in(block):
+            if step.kind == "call" and (function := self._by_name.get(step.target.removeprefix("self."))):
+                yield step, function
+
+    def functions_reaching(self, positions: Iterable[int]) -> set[Block]:
+        """The functions that hold one of `positions`, or call a function that does, however indirectly."""
+        ordered = [*sorted(positions), len(self.code)]
+        pending = [f for f in self.functions if ordered[bisect_left(ordered, f.start)] < f.end]
+        reaching = set(pending)
+        while pending:
+            callers = self._callers.get(pending.pop(), set()) - reaching
+            reaching |= callers
+            pending += callers
+        return reaching
+
+    @cached_property
+    def _by_name(self) -> dict[str, Block]:
+        return {function.name: function for function in self.functions}
+
+    @cached_property
+    def _callers(self) -> dict[Block, set[Block]]:
+        callers: dict[Block, set[Block]] = {}
+        for caller in self.functions:
+            for _, function in self.calls_in(caller):
+                callers.setdefault(function, set()).add(caller)
+        return callers
+
+    def _read(self, source: Source) -> None:
+        skip_until = 0
+        open_loops: list[int] = []
+        for node in source.find_all(_NODES):
+            start, end = span(node)
+            if start < skip_until:
+                continue
+
+            def field(name: str, node=node) -> str:  # type: ignore[no-untyped-def]
+                child = node.field(name)
+                return self._cut(*span(child)) if child else ""
+
+            match node.kind():
+                case "function_definition" if _BYSTANDER.search(field("name").lower()):
+                    skip_until = end
+                case "function_definition":
+                    self.functions.append(Block("function", start, end, field("name")))
+                case "for_statement" | "while_statement" as kind:
+                    open_loops = [*(outer for outer in open_loops if outer > start), end]
+                    if len(open_loops) > _MAX_LOOP_DEPTH:
+                        skip_until = end
+                    elif kind == "for_statement":
+                        self.loops.append(Block("for", start, end, field("left"), field("right")))
+                    else:
+                        self.loops.append(Block("while", start, end, "", field("condition")))
+                case "assignment":
+                    self._add("assign", start, field("left"), field("right"))
+                case "augmented_assignment":
+                    self._add("update", start, field("left"), field("right"))
+                case "call":
+                    self._add("call", start, field("function"), field("arguments"))
+                case _ if not _PICKS_WORDING.search(self.code, max(start - 10, 0), start):
+                    self._add("compare", start, "", self._cut(start, end))
+
+    def _cut(self, start: int, end: int) -> str:
+        return self.code[start : min(end, start + _MAX_TEXT)]
+
+    def _add(
+        self, kind: Literal["assign", "update", "compare", "call"], start: int, target: str, text: str
+    ) -> None:
+        self.steps.append(Step(kind, start, target, text, names_in(text)))

@@ -1,0 +1,163 @@
+"""Loops that go through a table row by row, and those that search it again at every row."""
+
+import re
+
+from msgspec import Struct
+
+from bot.analysis.code.patterns.program import Block, Program, Step, names_in
+
+_OVER_ROWS = re.compile(r"""\.iter(?:rows|tuples)\(|\.to_dict\(.*records|\[["'](?:adj )?close["']\]""", re.I)
+_OVER_DATES = re.compile(r"\.index\b(?!\()|(?:\b|_)(?:dates|days|sessions|date_range)\b")
+_OVER_POSITIONS = re.compile(r"\b(?:a?range|enumerate)\(")
+_NOT_ROWS = re.compile(
+    r"ticker|symbol|stock|column|file|batch|param|result|retr|attempt|simul|epoch|trial", re.I
+)
+_SUBSCRIPT = re.compile(r"(\b\w+|[\])])\[(?=([^\[\]]{1,60}))")
+_ROW_ACCESS = re.compile(r"\.(?:iloc|loc|iat|at)\[([^\[\]:,]{1,60})[\],]")
+_FEW_TURNS = re.compile(r"range\((?:-?\d, *)?-?\d\)|.*\[:\d\]")
+_DRAWS = re.compile(r"\b(?:plt|ax\w{0,3})\.\w+\(")
+_PICKS_POINT = re.compile(r"\.(?:idx|arg)(?:max|min)\(|find_peaks\(|argrel\w+\(")
+_DATE_WINDOW = re.compile(r"[Tt]imedelta\(|DateOffset\(")
+_LEVEL_FINDER = re.compile(r"(?:\b|_)(?:levels?|pivots?|significance|swing|support|resistance)(?:\b|_)")
+_HISTORY_SLICE = re.compile(r"\[[^\[\]:]{0,40}:[^\[\]]{0,40}\]|\.index *[<>]")
+
+
+class Walk(Struct, frozen=True):
+    """A loop over rows."""
+
+    loop: Block
+    cursor: frozenset[str]  # the loop's variables
+    derived: frozenset[str]  # variables that hold something of the current row
+    reads: tuple[Step, ...]  # the steps that use the current row
+    by_position: bool  # it reads rows through pandas' indexers
+    looks_back: bool  # it also reads a neighbouring row
+
+    @property
+    def tests(self) -> list[Step]:
+        return [step for step in self.reads if step.kind == "compare"]
+
+
+def find_walks(program: Program) -> list[Walk]:
+    return [walk for loop in program.loops if (walk := _as_walk(program, loop))]
+
+
+def scanning_walks(program: Program, walks: list[Walk]) -> list[Walk]:
+    """The walks that put each row to a test, themselves or through a helper."""
+    testers = program.functions_reaching(step.start for step in program.steps if step.kind == "compare")
+    return [
+        walk
+        for walk in walks
+        if not _DRAWS.search(program.text_of(walk.loop))
+        and (walk.tests or any(helper in testers for _, helper in _calls_with_row(program, walk)))
+    ]
+
+
+def repeated_searches(program: Program, walks: list[Walk], *, long_lookback: bool) -> list[int]:
+    """Where a walk starts a second search of the history, and where that search is."""
+    # Without a sign of levels, rows within dates are more likely one day's symbols than its history.
+    about_levels = long_lookback or bool(_LEVEL_FINDER.search(program.code))
+    inner_loops = [
+        walk.loop.start
+        for walk in scanning_walks(program, walks)
+        if not _FEW_TURNS.fullmatch(walk.loop.over)
+        and (about_levels or not _OVER_ROWS.search(walk.loop.over))
+    ]
+    searches = sorted(inner_loops + [match.start() for match in _PICKS_POINT.finditer(program.code)])
+    searchers = program.functions_reaching(searches)
+    # Taking the extreme of a long window is a search too, unless it is one filter in a comparison of rows.
+    windows = [match.start() for match in _DATE_WINDOW.finditer(program.code)] if long_lookback else []
+    window_readers = program.functions_reaching(windows)
+
+    for walk in walks:
+        loop = walk.loop
+        if _FEW_TURNS.fullmatch(loop.over):
+            continue
+        found = [start for start in searches if loop.start < start < loop.end]
+        found += [call.start for call, helper in _calls_with_row(program, walk) if helper in searchers]
+        if not found and not walk.looks_back and _OVER_DATES.search(loop.over):
+            found = _window_searches(program, walk, windows, window_readers)
+        if found:
+            return [loop.start, *found]
+    return []
+
+
+def level_lookups(program: Program, walks: list[Walk]) -> list[int]:
+    """Where a walk hands each row to a level finder that is defined in another file."""
+    defined = {function.name for function in program.functions}
+    for walk in walks:
+        calls = [
+            step.start
+            for step in walk.reads
+            if step.kind == "call"
+            and step.target not in defined
+            and step.names & walk.cursor
+            and len(step.names) > 1
+            and not step.target.endswith(".append")
+            and _LEVEL_FINDER.search(step.target)
+        ]
+        if calls:
+            return [walk.loop.start, *calls]
+    return []
+
+
+def _window_searches(program: Program, walk: Walk, windows: list[int], readers: set[Block]) -> list[int]:
+    loop = walk.loop
+    places = [(start, loop) for start in windows if loop.start < start < loop.end]
+    places += [(call.start, helper) for call, helper in _calls_with_row(program, walk) if helper in readers]
+    return [start for start, block in places if _takes_extreme(program.text_of(block))]
+
+
+def _takes_extreme(text: str) -> bool:
+    return (".max(" in text or ".min(" in text) and bool(_HISTORY_SLICE.search(text))
+
+
+def _calls_with_row(program: Program, walk: Walk) -> list[tuple[Step, Block]]:
+    row = walk.cursor | walk.derived
+    return [(call, helper) for call, helper in program.calls_in(walk.loop) if call.names & row]
+
+
+def _as_walk(program: Program, loop: Block) -> Walk | None:
+    steps = program.steps_in(loop)
+    if loop.kind == "while":
+        cursor = names_in(loop.over) & {step.target for step in steps if step.kind == "update"}
+    else:
+        cursor = names_in(loop.name) - {"_"}
+    gives_rows = bool(_OVER_ROWS.search(loop.over))
+    gives_dates = bool(_OVER_DATES.search(loop.over))
+    counts = loop.kind == "while" or bool(_OVER_POSITIONS.search(loop.over))
+    if not cursor or (not gives_rows and _NOT_ROWS.search(loop.over)):
+        return None
+
+    # A position says nothing of a row until something is looked up with it.
+    positions = set(cursor)
+    derived = set(cursor) if gives_rows else set()
+    reads = []
+    by_position = looks_back = False
+    for step in steps:
+        indexes = _indexes(step.text, positions) if step.names & positions else []
+        passes_on = step.kind == "call" and step.names & cursor and (gives_dates or "len(" in loop.over)
+        if indexes or passes_on or step.names & derived:
+            reads.append(step)
+            by_position |= any(names_in(index) & positions for index in _ROW_ACCESS.findall(step.text))
+            looks_back |= any(":" not in index and ("-" in index or "+" in index) for index in indexes)
+        if step.kind == "assign" and "[" not in step.target:
+            if reads and reads[-1] is step:
+                derived |= names_in(step.target)
+            elif step.names & positions:
+                positions |= names_in(step.target)
+    if not (
+        gives_dates
+        or (reads and (gives_rows or counts))
+        or (by_position and ".iloc[" in program.text_of(loop))
+    ):
+        return None
+    return Walk(loop, cursor, frozenset(derived), tuple(reads), by_position, looks_back)
+
+
+def _indexes(text: str, positions: set[str]) -> list[str]:
+    """The subscripts in `text` that depend on the loop's position."""
+    return [
+        index
+        for table, index in _SUBSCRIPT.findall(text)
+        if names_in(index) & positions and not _NOT_ROWS.search(table)
+    ]
