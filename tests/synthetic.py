@@ -44,5 +44,5 @@ def password(seed=0):
 
 def private_key(seed=0, label="RSA PRIVATE KEY"):
     """Random bytes in a key's armour."""
-    body = base64.b64encode(b"\x30\x82\x04\xa4\x02\x01\x00" + random.Random(seed).randbytes(1185)).decode()
+    body = base64.b64encode(bytes.fromhex("308204a402010002820101") + random.Random(seed).randbytes(1181)).decode()
     return "\n".join([f"-----BEGIN {label}-----", *textwrap.wrap(body, 64), f"-----END {label}-----\n"])

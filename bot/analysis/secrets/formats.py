@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any
 
 import re2
+from msgspec.structs import replace
 
 from bot.analysis.secrets.checksums import VERIFIERS
 from bot.analysis.secrets.encoding import base64_text
@@ -15,7 +16,7 @@ from bot.analysis.secrets.rulebook import Rule
 from bot.analysis.secrets.search import windows
 from bot.analysis.secrets.shapes import is_filler, is_random, word_share
 from bot.analysis.secrets.terrain import Terrain
-from bot.analysis.secrets.values import Likelihood, as_key, as_password
+from bot.analysis.secrets.values import Likelihood, as_key, as_password, is_echo
 
 REACH = 8000  # how far a match may lie from its trigger
 NEARBY = 300
@@ -23,11 +24,12 @@ _BLOB_EDGE = 40
 # No letter or digit may come before, unless it ends an escape such as \n or %3D.
 _OPENING = r"(?:^|[^A-Za-z0-9]|\\[nrt]|%[0-9A-F]{2}|\\u00[0-9a-fA-F]{2}|\x1b\[[0-9;]{0,8}m)"
 _CLOSING = r"(?:[^A-Za-z0-9]|$)"
+_LOCAL_HOST = rb"@(?:tcp\()?(?:127\.0\.0\.1|[a-z_-]+(?![\w.-]))"
 _HARMLESS_CLAIMS = rb'"(?:John Doe|1234567890|supabase-demo|joe)"|"role": ?"anon"|"alg": ?"none"'
 
 
 def find_format(rule: Rule, data: bytes, ends: list[int], terrain: Terrain) -> Iterator[Hit]:
-    pattern = _compiled(f"{_OPENING}{rule.lead}({rule.prefix}({rule.body})){rule.tail or _CLOSING}")
+    pattern = _compiled(f"{rule.lead or _OPENING}({rule.prefix}({rule.body})){rule.tail or _CLOSING}")
     for position, limit in windows(ends, REACH if rule.judge in ("token", "jwt") else 2 * NEARBY, REACH):
         while match := pattern.search(data, position, limit):
             start, position = match.span(1)
@@ -44,37 +46,39 @@ def _compiled(pattern: str) -> Any:
 
 def _judged(rule: Rule, data: bytes, start: int, body_start: int, end: int, terrain: Terrain) -> Hit | None:
     written = data[start:end]
-    if rule.judge in ("token", "jwt"):
-        if _lies_in_blob(data, start, end):
-            return None
-        nearby = data[max(0, start - NEARBY) : end + NEARBY]
-        is_excused = rule.unless and _compiled(rule.unless).search(nearby)
-        if is_excused or not _is_real_token(rule, written, data[body_start:end].decode("latin-1")):
-            return Hit(rule, start, end, b"")
-        return Hit(rule, start, end, written, _doubt_about_token(rule, written))
-
-    value = written
-    if rule.judge == "basic":
-        user, _, password = (base64_text(written) or b"").partition(b":")
-        value = (
-            password if len(password) > 1 else user * (len(user) >= 20)
-        )  # some APIs take a key as the user
-    likelihood = _likelihood(rule, value.decode("latin-1"), terrain)
-    if not likelihood:
+    nearby = data[max(0, start - NEARBY) : end + NEARBY]
+    if rule.unless and _compiled(rule.unless).search(nearby):
+        return Hit(rule, start, end, b"")
+    if rule.judge not in ("token", "jwt"):
+        return _judged_as_generic(Hit(rule, start, end, written), data[end : end + 40], nearby, terrain)
+    if _lies_in_blob(data, start, end):
         return None
-    is_sure = likelihood is Likelihood.SURE and not data.startswith((b"@localhost", b"@127.0.0.1"), end)
-    return Hit(rule, start, end, value, None if is_sure else "guess", (written,) if value != written else ())
+    if not _is_real_token(rule, written, data[body_start:end].decode("latin-1")):
+        return Hit(rule, start, end, b"")
+    return Hit(rule, start, end, written, _doubt_about_token(rule, written))
 
 
-def _likelihood(rule: Rule, value: str, terrain: Terrain) -> Likelihood:
+def _judged_as_generic(hit: Hit, following: bytes, nearby: bytes, terrain: Terrain) -> Hit | None:
+    if hit.rule.judge == "basic":
+        user, _, password = (base64_text(hit.value) or b"").partition(b":")
+        is_key_as_user = len(password) <= 1 and len(user) >= 20
+        hit = replace(hit, value=user if is_key_as_user else password, spellings=(hit.value,))
+    value = hit.value.decode("latin-1")
+    is_local = re.match(_LOCAL_HOST, following) is not None
+    likelihood = _likelihood(hit.rule, value, terrain, is_local or is_echo(value, nearby.decode("latin-1")))
+    if likelihood is Likelihood.SURE and not is_local:
+        return hit
+    return replace(hit, doubt="guess") if likelihood else None
+
+
+def _likelihood(rule: Rule, value: str, terrain: Terrain, is_for_development: bool) -> Likelihood:
     if rule.judge == "key":
         return min(
             as_key(value, 16), Likelihood.SURE if rule.id == "authorization-header" else Likelihood.MAYBE
         )
     if rule.judge == "argument":
-        has_digit = any(map(str.isdigit, value))
-        return min(as_password(value, terrain, plain_words=False), Likelihood(has_digit))
-    return as_password(value, terrain, plain_words=True)
+        return min(as_password(value, terrain, plain_words=False), Likelihood.MAYBE)
+    return as_password(value, terrain, plain_words=not is_for_development)
 
 
 def _lies_in_blob(data: bytes, start: int, end: int) -> bool:

@@ -7,11 +7,14 @@ from bot.analysis.secrets.shapes import words_of
 
 # Found at the end of a word, too: `dbpassword`, `apikey`.
 _ENDINGS = "password", "passwd", "passphrase", "secret", "token", "key"
+_NO_KEYS = frozenset({"monkey", "donkey", "turkey", "hockey", "jockey", "whiskey"})
 _VAGUE = frozenset(
     {"auth", "authorization", "credential", "credentials", "creds", "pat", "pepper", "secrets"}
 )
 # These have other meanings: a render pass, the working directory.
 _AMBIGUOUS = frozenset({"pass", "pw", "pwd", "passwords"})
+# Kubernetes refers to secrets by name under these.
+_STORED_SECRETS = frozenset({"existing", "pull", "tls", "cert", "ca", "external", "credentials"})
 
 
 class Promise(Enum):
@@ -42,7 +45,7 @@ def promise_of(name: str) -> Promise | None:
 
 def _split_ending(word: str) -> tuple[str, ...]:
     ending = next((ending for ending in _ENDINGS if word.endswith(ending) and word != ending), None)
-    return (word.removesuffix(ending), ending) if ending else (word,)
+    return (word.removesuffix(ending), ending) if ending and word not in _NO_KEYS else (word,)
 
 
 def _is_keyword(word: str) -> bool:
@@ -58,11 +61,14 @@ def _promise_of_keyword(keyword: str, before: list[str]) -> Promise | None:
     lists = rulebook().words
     qualifier = before[-1] if before else ""
     if keyword in lists.password_names:
-        return Promise.PASSWORD
+        is_unclear = (
+            keyword in _AMBIGUOUS and qualifier not in lists.stock_words | lists.credential_qualifiers
+        )
+        return Promise.SECRET if is_unclear else Promise.PASSWORD
     if keyword == "secret":
-        return Promise.SECRET
+        return Promise.HINT if qualifier in _STORED_SECRETS else Promise.SECRET
     if keyword in _VAGUE:
-        return Promise.HINT
+        return Promise.CREDENTIAL if keyword.startswith("cred") else Promise.HINT
     if qualifier in lists.chosen_qualifiers and not {"public", "pub"} & set(before[-2:]):
         return Promise.SECRET
     if qualifier in lists.harmless_qualifiers or {"public", "pub", "search", "anon"} & set(before):

@@ -13,7 +13,10 @@ LONGEST_KEY = 20_000
 SHORTEST_KEY = 60  # an Ed25519 key has 64 characters
 _HEADERS = re.compile(rb"(?:[\s\"'+,#*/\\]|(?<=\\)[nr])*+(?:Proc-Type|DEK-Info|Version|Comment):[^\n\\]*")
 # What lies between two lines of a key: breaks, quotes, comment marks and calls that join strings.
-_GAP = rb"""(?:\\+[nr]|[\s"'`,;.#*>()\\]|[+/]+(?=[\s"'])|&\#\w+;|<br ?/?>|\b[bu](?=["'])|\w{0,20}\.[aA]ppend\(|\w{1,20} ?\+=){0,200}+"""
+_GAP = (
+    rb"""(?:\\+[nr]|[\s"'`,;.#*>()\\]|[+/]{1,2}(?=[\s"'])|&\#\w+;|<br ?/?>"""
+    rb"""|\b[bu](?=["'])|\w{0,20}\.[aA]ppend\(|\w{1,20} ?\+= ?(?=["'])){0,200}+"""
+)
 _LINE = re.compile(_GAP + rb"((?:[A-Za-z0-9+/=]|\\/)++)")
 
 

@@ -76,6 +76,7 @@ class Rulebook(Struct, frozen=True):
     words: Words
     targets: tuple[Rule | Finder, ...]  # what each pattern of the database looks for
     database: bytes
+    lookalikes: bytes  # a second database, of `lookalikes.toml`
 
 
 class _RuleFile(Struct, forbid_unknown_fields=True):
@@ -85,8 +86,8 @@ class _RuleFile(Struct, forbid_unknown_fields=True):
 
 @cache
 def rulebook() -> Rulebook:
-    sources = b"".join(path.read_bytes() for path in (*_rule_files(), FOLDER / "words.toml", Path(__file__)))
-    key = zlib.crc32(sources + ENGINE_VERSION.encode() + _processor())
+    sources = *_rule_files(), FOLDER / "words.toml", FOLDER / "lookalikes.toml", Path(__file__)
+    key = zlib.crc32(b"".join(map(Path.read_bytes, sources)) + ENGINE_VERSION.encode() + _processor())
     saved = machine_cache.fetch(f"rules-{key:08x}", lambda: msgspec.msgpack.encode(_build()))
     return msgspec.msgpack.decode(saved, type=Rulebook)
 
@@ -115,8 +116,6 @@ def _processor() -> bytes:
 
 
 def _build() -> Rulebook:
-    import tomllib
-
     files = [msgspec.toml.decode(path.read_bytes(), type=_RuleFile) for path in _rule_files()]
     entries = [rule for file in files for rule in file.rule]
     described = {rule.id: rule for rule in entries if rule.name}
@@ -128,12 +127,14 @@ def _build() -> Rulebook:
     for file in files:
         searches += [(finder, trigger) for finder, triggers in file.triggers.items() for trigger in triggers]
 
-    lists = tomllib.loads((FOLDER / "words.toml").read_text("utf-8"))
+    lists = msgspec.toml.decode((FOLDER / "words.toml").read_bytes(), type=dict[str, str])
+    shapes = msgspec.toml.decode((FOLDER / "lookalikes.toml").read_bytes(), type=dict[str, list[str]])
     return Rulebook(
         rules=rules,
         words=Words(**{name: frozenset(text.split()) for name, text in lists.items()}),
         targets=tuple(target for target, _ in searches),
         database=compile_patterns([trigger.encode() for _, trigger in searches]),
+        lookalikes=compile_patterns([shape.encode() for kind in shapes.values() for shape in kind]),
     )
 
 

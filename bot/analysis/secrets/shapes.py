@@ -7,6 +7,7 @@ from bot.analysis.secrets.rulebook import rulebook
 
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _SEGMENT = re.compile(r"[A-Za-z0-9]+")
+_NUMBER = re.compile(r"[0-9]+")
 _VOWELS = frozenset("aeiouy")
 _FILLER_RUN = 4
 _ORDERS = "abcdefghijklmnopqrstuvwxyz", "01234567890"
@@ -45,8 +46,22 @@ def is_random(text: str, least: int) -> bool:
 
 
 def _is_jumble(text: str) -> bool:
-    has_letters = any(map(str.isalpha, text))
-    return has_letters and (is_hex(text) or word_share(text) < 0.42)
+    if is_hex(text) or not any(map(str.isalpha, text)):
+        return any(map(str.isalpha, text))
+    numbers = len(_NUMBER.findall(text))
+    is_choppy = numbers >= 2 and numbers + len(words_of(text)) >= len(text) / 3
+    return word_share(text) < (0.65 if is_choppy else 0.45) and not reads_as_language(text)
+
+
+def reads_as_language(text: str) -> bool:
+    """Long runs of letters that can be pronounced: words, though perhaps not English ones."""
+    words = words_of(text)
+    letters = "".join(words)
+    if len(letters) < 4 * len(words) or sum(map(str.isdigit, text)) > 1:
+        return False
+    usual = rulebook().words.letter_pairs
+    pairs = [first + second for word in words for first, second in pairwise(word)]
+    return sum(pair in usual for pair in pairs) >= 0.68 * len(pairs)
 
 
 def is_hex(text: str) -> bool:

@@ -10,43 +10,60 @@ from bot.analysis.secrets.shapes import words_of
 
 LONGEST_VALUE = 1000
 
-# Each form starts where the name ends, and stops where the value starts.
+# Each form starts where the name ends. They are compiled on first use, which takes milliseconds.
 _CLOSE = r"""(?:\\*["'`]|&quot;|\*\*)?[\])]?"""
-_TYPE = r"""(?::[ ]?[&\w][\w\[\]<>.|?&' ]{0,30}?(?=[ ]?=)|[ ]+(?:As[ ])?[\[\]*]*(?:[Ss]tring|byte|str)|\[\w*\]|[ ]\{[\w; ]+\})?"""
-_ASSIGNED = (
-    rf"""{_CLOSE}{_TYPE}[ \t]*(?:=>|<-|(?:[:?+!]|\|\||\?\?)?={{1,3}}|:(?:\*\*)?|\|\||\?\?|\?:|[ ]or[ ])"""
-)
-_WRAPPED = r"""(?:(?:new[ ])?[\w.:\[\]]*(?:Secret\w{0,6}|[Ss]tring|[Bb]ytes?|from|Some|[Oo]f|[Ee]ncode|sensitive|Ptr|str)\(|[(\[]\s*)?"""
-_FALLBACK = r"""[ ]?[\w.:$\[\]]+(?:\(["'][\w.:-]+["'],[ ]?(?:default[=:][ ]?)?|(?:[(\[]["'][\w.:-]+["'][)\]])?[ ](?:\|\||\?\?|\?:|or)[ ])"""
-_PAIRED = rf"""{_CLOSE}(?:</\w+>|>)?[,{{\s]{{1,60}}
+_TYPE = r"""(?:
+      :[ ]?[&\w][\w\[\]<>.|?&' ]{0,30}?(?=[ ]?=)        # name: str =
+    | [ ]+(?:As[ ])?[\[\]*]*(?:[Ss]tring|byte|str)      # name string =
+    | \[\w*\] | [ ]\{[\w; ]+\}                          # name[] =, Name { get; } =
+)?"""
+_SIGN = r"""[ \t]*(?:=>|<-|(?:[:?+!]|\|\||\?\?)?={1,3}|:(?:\*\*)?|\|\||\?\?|\?:|[ ]or[ ]|\|)"""
+_WRAPPER = r"""(?:
+      (?:new[ ])?[\w.:\[\]]*(?:Secret\w{0,6}|[Ss]tring|[Bb]ytes?|from|Some|[Oo]f|[Ee]ncode|sensitive|Ptr|str)\(
+    | [\w.]+\(default=
+    | [(\[]\s{0,60}
+)?"""
+_FALLBACK = r"""[ ]?[\w.:$\[\]]+(?:
+      \(["'][\w.:-]+["'],[ ]?(?:(?:default|fallback)[=:][ ]?)?            # getenv("A", …
+    | (?:[(\[]["'][\w.:-]+["'][)\]])?[ ](?:\|\||\?\?|\?:|or)[ ]           # env.A || …
+)"""
+# The name is itself a value, and the secret follows under `value` or `default`.
+_PAIRED = rf"""{_CLOSE}[:,{{\s]{{1,60}}(?i:
     (?:["']?(?:description|type|sensitive|nullable|noecho)\b[^\n]{{0,200}}\n\s{{0,60}}){{0,3}}
-    (?:\\?["'])?(?:value|default|defaultvalue|parametervalue)(?:\\?["'])?[ ]*[:=][ ]*"""
-_ELEMENT = r"""(?:["']?(?:[ ][\w:]+="[^"<>]{0,60}"){0,3}>|</(?:key|name|param-name)>)
-    (?:\s{0,60}<(?:string|value|param-value)>)?\s{0,60}(?:<!\[CDATA\[)?"""
-_QUOTED = rf"""(?:[bBrRuULNEf@]|u8)?(?P<quote>"{{3}}|'{{3}}|\\{{0,3}}["'`]|&quot;)
+    (?:\\?["'])?(?:default|parameter)?(?:value|default)(?:\\?["'])?[ ]*[:=][ ]*
+)"""
+_NEXT_ARGUMENT = r"""\\?["'](?:
+      \]?,\s{0,60}(?:default[=:][ ]?)? | \)[ ]\{[ ]
+    | \)\.(?:unwrap_or(?:_else)?|orElse|getOrElse|send_?[kK]eys|fill|type)\((?:\|_\|[ ])?
+)"""
+_STRING = rf"""(?:[bBrRuULNEf@]|u8)?(?P<quote>"{{3}}|'{{3}}|\\{{0,3}}["'`]|&quot;)
     (?P<value>(?:(?!(?P=quote))(?:\\.|.)){{1,{LONGEST_VALUE}}}+)(?P=quote)"""
 
-_BEFORE_QUOTES = rf"""(?:
-      {_ASSIGNED}(?:{_FALLBACK}|[ \t]*(?:\\?\r?\n\s{{0,60}})?{_WRAPPED})
-    | (?i:{_PAIRED})
-    | (?P<argument>\\?["'](?:\]?,\s{{0,60}}(?:default[=:][ ]?)?|\)[ ]\{{[ ]|\)\.(?:unwrap_or|orElse|getOrElse)\())
-    | (?P<call>(?:\.equals)?\(\s{{0,60}}(?:\[\]byte\()?)
+_QUOTED = rf"""(?:
+      {_PAIRED}
+    | {_CLOSE}{_TYPE}{_SIGN}(?:{_FALLBACK}|[ \t]*(?:\\?\r?\n\s{{0,60}})?(?:&\w+[ ])?{_WRAPPER})
+    | (?P<argument>{_NEXT_ARGUMENT}|(?<=[A-Z]),[ ])
+    | (?P<call>(?:\.equals)?\(\s{{0,60}}{_WRAPPER})
     | (?P<spaced>[ \t]+(?:is:?[ ]|to[ ])?)
-)"""
-_QUOTED_FORMS = _BEFORE_QUOTES + _QUOTED
-_ELEMENT_FORM = rf"""{_ELEMENT}(?P<value>[^\s<>]{{1,{LONGEST_VALUE}}}?)(?:\]\]>)?\s{{0,60}}</"""
-_BARE_FORMS = rf"""(?:
-      :[ ]*[|>][-+]?\r?\n\s{{1,60}}
-    | (?:\\?["']|\*\*|\])?[ \t]*(?P<sign>[:?]?=>?|:-(?![ ])|:(?:\*\*)?)[ \t]*
-    | (?i:{_PAIRED})
+){_STRING}"""
+_ELEMENT = rf"""(?:["']?(?:[ ][\w:]+="[^"<>]{{0,60}}"){{0,3}}>|</(?:key|name|param-name)>)
+    (?:\s{{0,60}}<(?:string|value|param-value)>)?\s{{0,60}}(?:<!\[CDATA\[)?
+    (?P<value>[^\s<>]{{1,{LONGEST_VALUE}}}?)(?:\]\]>)?\s{{0,60}}</"""
+_BARE = rf"""(?:
+      :[ ]*[|>][-+]?\r?\n\s{{1,60}}                      # a YAML block
+    | {_PAIRED}
+    | (?:\\?["']|\*\*|\])?[ \t]*(?P<sign>[:?]?=>?|:-(?![ ])|:(?:\*\*)?|\|[ ])[ \t]*(?:&\w+[ ])?
     | (?P<spaced>[ \t]+(?P<verb>is:?[ ]|to[ ])?)
-)(?P<value>[^\s"'`]\S{{4,{LONGEST_VALUE}}}+)(?P<rest>[^\n]{{0,3}})"""
+)(?P<value>[^\s"'`=]\S{{4,{LONGEST_VALUE}}}+)(?P<rest>[^\n]{{0,3}})"""
 
-_STARTS_LINE = r"""\s*(?:[-#;]\s*|(?:export|ENV|ARG|set|SET)\s+)?$"""
-_TAKES_WORD = (
-    r"""(?:^\s*|\b(?:ENV|ARG|[Ss]et[Ee]nv|setx|set(?:[ ]-\w+)?|login[ ]\S+|username[ ]\S+)\s+|(?:^|\s)--?)$"""
-)
-_INLINE_END = r"""["'`<]|\\[nr"]|;(?=[ ]?[\w ]+=|$|["'\\])|[&,](?=[\w.;-]+=)|[,;)}\]]+$|[,;)}\]]+(?=["'`])"""
+# What may come before the name.
+_LINE_START = r"""\s*(?:[-#;]\s*|(?:export|ENV|ARG|set|SET)\s+)?$"""
+_WORD_TAKER = r"""(?:^\s*|\b(?:ENV|ARG|[Ss]et[Ee]nv|setx|set(?:[ ]-\w+)?|(?:login|user|username)[ ]\S+|(?:configure|config|secrets)[ ]set)\s+)$"""
+_EARLIER_TARGETS = r"""\s*(?:(?:var|let|local|my)[ ])?\(?(?:[\w.$]+,[ ]?){1,3}$"""
+
+# Where a value without quotes stops when it shares its line.
+_INLINE_END = r"""["'`<]|\\[nr"]|;(?=[ ]?[\w ]+=|$|["'\\])|[&,](?=[\w.;-]+=)|[,;)}\]]+(?=["'`]|$)"""
+_LATER_ITEM = r""",[ ]?(?P<quote>["'])(?P<value>[^"'\n]{1,200})(?P=quote)"""
 
 
 class Binding(Struct, frozen=True, gc=False):
@@ -65,33 +82,51 @@ def _compiled(pattern: str) -> re.Pattern[str]:
 
 def binding_of(text: str, name: str, name_end: int, before: str) -> Binding | None:
     """`before` is the line up to the name."""
-    if match := _compiled(_QUOTED_FORMS).match(text, name_end):
-        first_word = words_of(name.rpartition(".")[2])[:1]
-        if match["call"] and not rulebook().words.fetching_verbs.isdisjoint(first_word):
-            return None
-        return Binding(*match.span("value"), quoted=True, loose=bool(match["argument"] or match["spaced"]))
-    if match := _compiled(_ELEMENT_FORM).match(text, name_end) if "<" in before else None:
+    if match := _compiled(_QUOTED).match(text, name_end):
+        return _quoted(match, name, before)
+    if match := _compiled(_ELEMENT).match(text, name_end) if "<" in before else None:
         return Binding(*match.span("value"), quoted=True)
-    match = _compiled(_BARE_FORMS).match(text, name_end)
+    match = _compiled(_BARE).match(text, name_end)
     return _bare(match, name, before) if match else None
+
+
+def _quoted(match: re.Match[str], name: str, before: str) -> Binding | None:
+    if match["call"] and not rulebook().words.fetching_verbs.isdisjoint(
+        words_of(name.rpartition(".")[2])[:1]
+    ):
+        return None
+    if match["argument"] and not name.startswith("-") and not _is_first_of_pair(match, before):
+        return None
+    if before.rstrip().endswith(",") and _compiled(_EARLIER_TARGETS).match(before):
+        for _ in range(before.count(",")):  # user, password = "a", "b"
+            match = _compiled(_LATER_ITEM).match(match.string, match.end()) or match
+    loose = match.groupdict().get("argument") or match.groupdict().get("spaced")
+    return Binding(*match.span("value"), quoted=True, loose=bool(loose))
+
+
+def _is_first_of_pair(match: re.Match[str], before: str) -> bool:
+    """Unlike the end of a sentence, an item of a list, or a value before an object's next key."""
+    return not before.endswith((" ", '", "', "', '", '","')) and not match.string.startswith(":", match.end())
 
 
 def _bare(match: re.Match[str], name: str, before: str) -> Binding | None:
     start, end = match.span("value")
     value = match["value"]
     is_option = name.startswith("-")
-    if match["spaced"] and not (match["verb"] or is_option or _compiled(_TAKES_WORD).search(before)):
+    if match["spaced"] and not (match["verb"] or is_option or _compiled(_WORD_TAKER).search(before)):
         return None
     if before.endswith("${"):
-        return Binding(start, start + len(value.partition("}")[0]), quoted=True)
+        is_default = not value.startswith(("?", "+"))
+        return Binding(start, start + len(value.partition("}")[0]), quoted=True) if is_default else None
 
-    fills_line = not match["rest"].strip() or match["rest"].lstrip().startswith(("#", ";", "\\", "//"))
-    if fills_line and _compiled(_STARTS_LINE).match(before):
+    rest = match["rest"].strip()
+    is_last = not rest or rest.startswith(("#", ";", "\\", "//", "|"))
+    if is_last and not is_option and _compiled(_LINE_START).match(before):
         end = start + len(value.rstrip(",;"))
         return Binding(start, end, quoted=False, loose=bool(match["spaced"]) and not before.strip())
     if stop := _compiled(_INLINE_END).search(value):
-        end, fills_line = start + stop.start(), True
-    is_sentence = bool(match["verb"]) or (not fills_line and match["sign"] != "=" and not is_option)
+        end, is_last = start + stop.start(), True
+    is_sentence = bool(match["verb"]) or not (is_last or match["sign"] == "=" or is_option)
     if is_sentence:
         end = start + len(match.string[start:end].rstrip(".,"))
-    return Binding(start, end, quoted=False, loose=is_sentence)
+    return Binding(start, end, quoted=False, loose=is_sentence or match["sign"] == "| ")

@@ -19,9 +19,10 @@ def terrain_of(path: str) -> Terrain:
     lists = rulebook().words
     suffix = path.rpartition(".")[2].lower()
     words = words_of(_without_package(path))
+    is_test = "e2e" in path or any(word.startswith("test") for word in words)
     return Terrain(
         source=suffix in lists.source_suffixes,
-        sample=suffix in lists.prose_suffixes or not lists.sample_words.isdisjoint(words) or "e2e" in path,
+        sample=is_test or suffix in lists.prose_suffixes or not lists.sample_words.isdisjoint(words),
         translation=not lists.translation_words.isdisjoint(words),
     )
 

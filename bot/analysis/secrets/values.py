@@ -5,13 +5,21 @@ from enum import IntEnum
 
 from bot.analysis.secrets.lookalikes import has_placeholder_word, is_lookalike
 from bot.analysis.secrets.rulebook import rulebook
-from bot.analysis.secrets.shapes import is_filler, is_hex, is_random, is_word, word_share, words_of
+from bot.analysis.secrets.shapes import (
+    is_filler,
+    is_hex,
+    is_random,
+    is_word,
+    reads_as_language,
+    word_share,
+    words_of,
+)
 from bot.analysis.secrets.terrain import Terrain
 
 SHORTEST_PASSWORD = 6
 _KEY = re.compile(r"[\w+/=.~:|%-]+", re.ASCII)
 _UUID = re.compile(r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}")
-_IDENTIFIER = re.compile(r"[A-Za-z_][\w./:-]*", re.ASCII)
+_NAME = re.compile(r"[A-Za-z_][\w./:|,-]*", re.ASCII)
 _NUMBER = re.compile(r"\d+")
 _TECHNICAL_NUMBERS = frozenset({"16", "32", "64", "128", "256", "384", "512", "509", "2048", "4096"})
 _UNLEET = str.maketrans("013457@$", "oieastas")
@@ -38,29 +46,50 @@ def as_key(value: str, least: int) -> Likelihood:
 
 def as_password(value: str, terrain: Terrain, *, plain_words: bool) -> Likelihood:
     """A password may be made by a person. With `plain_words`, it needs no digit or sign to count."""
-    if len(value) < SHORTEST_PASSWORD:
+    if len(value) < SHORTEST_PASSWORD or not _is_text(value):
         return Likelihood.NO
     plain_words = plain_words and not (terrain.sample or terrain.translation)
     if " " in value:
-        return Likelihood.MAYBE if plain_words and _is_passphrase(value) else Likelihood.NO
-    if _is_stock(value) or is_filler(value) or is_lookalike(value):
+        return Likelihood(plain_words and _is_passphrase(value))
+    if is_lookalike(value) or _is_stock(value) or is_filler(value):
+        return Likelihood.NO
+    has_digit = any(map(str.isdigit, value))
+    if not has_digit and (terrain.translation or not value.isascii()):
         return Likelihood.NO
     if _is_generated(value):
         is_hash_sized = is_hex(value) and len(value) in (32, 40, 64)
-        return Likelihood.SURE if len(value) >= 12 and not is_hash_sized else Likelihood.MAYBE
+        return Likelihood.SURE if len(value) >= 12 and has_digit and not is_hash_sized else Likelihood.MAYBE
     if has_placeholder_word(value):
         return Likelihood.NO
     return _as_chosen_password(value, terrain, plain_words)
 
 
+def is_sign_soup(value: str) -> bool:
+    """Letters, digits and signs at random, as Django and WordPress make their keys."""
+    signs = set(value).intersection("!@#$%^&*")
+    is_mixed = len(value) >= 32 and len(signs) >= 3 and " " not in value and value.isascii()
+    return is_mixed and _is_text(value) and _is_generated(value) and not is_lookalike(value)
+
+
+def is_echo(value: str, nearby: str) -> bool:
+    """A plain word that also names the user, database or service is a development default."""
+    return nearby.lower().count(value.lower()) > 1
+
+
+def _is_text(value: str) -> bool:
+    """Values come with one character for each byte."""
+    text = value.encode("latin-1").decode(errors="replace")
+    return text.isprintable() and "\ufffd" not in text
+
+
 def _is_generated(value: str) -> bool:
-    if not value.isascii():
+    if not value.isascii() or reads_as_language(value):
         return False
     if _KEY.fullmatch(value) and is_random(value, 14):
         return True
     classes = sum(any(map(test, value)) for test in (str.islower, str.isupper, str.isdigit))
     has_sign = not value.replace("_", "").replace("-", "").replace(".", "").isalnum()
-    is_leet = word_share(value.translate(_UNLEET).lower()) > 0.6
+    is_leet = word_share(value.translate(_UNLEET).lower()) > 0.6 and sum(map(str.isupper, value)) <= 3
     return len(value) >= 10 and classes + has_sign >= 3 and word_share(value) < 0.35 and not is_leet
 
 
@@ -68,25 +97,28 @@ def _as_chosen_password(value: str, terrain: Terrain, plain_words: bool) -> Like
     words = words_of(value)
     numbers = [number for number in _NUMBER.findall(value) if number not in _TECHNICAL_NUMBERS]
     if not words:
-        return Likelihood.MAYBE if plain_words and value.isdigit() and len(value) >= 8 else Likelihood.NO
-    if not numbers and (terrain.translation or not value.isascii()):
+        return Likelihood(plain_words and value.isdigit() and len(value) >= 8)
+    if _is_name(value, words, numbers):
         return Likelihood.NO
-    is_identifier = bool(_IDENTIFIER.fullmatch(value))
-    if not numbers and (is_identifier or value.rstrip("!?.:*").isalpha()):
-        return Likelihood.MAYBE if plain_words and _are_personal_words(value, words) else Likelihood.NO
-    if is_identifier and _is_numbered_name(value, words, numbers, plain_words):
-        return Likelihood.NO
-    is_strong = len(value) >= 10 and bool(numbers) and not value.isalnum() and not value.islower()
+    if not numbers and (_NAME.fullmatch(value) or value.rstrip("!?.:*").isalpha()):
+        is_jumble = len(value) >= 8 and len(words) >= len(value) / 2.5 and word_share(value) < 0.5
+        return Likelihood(plain_words and (is_jumble or _are_personal_words(value, words)))
+    is_personal = len(value) >= 10 and not _mentions_secrecy(value)
     if terrain.sample:
-        return Likelihood.MAYBE if is_strong and not _mentions_secrecy(value) else Likelihood.NO
-    return Likelihood.SURE if is_strong and not _mentions_secrecy(value) else Likelihood.MAYBE
+        return Likelihood(is_personal and any(not _is_count(number) for number in numbers))
+    is_strong = is_personal and bool(numbers) and not value.isalnum() and not value.islower()
+    return Likelihood.SURE if is_strong else Likelihood.MAYBE
+
+
+def _is_count(number: str) -> bool:
+    return number in "01234567890"
 
 
 def _is_stock(value: str) -> bool:
     """Such as `password123`, `my-secret-pw` and `postgres`."""
     if not value.replace("_", "").replace("-", "").isalnum():
         return False
-    if any(number not in "01234567890" for number in _NUMBER.findall(value)):
+    if not all(map(_is_count, _NUMBER.findall(value))):
         return False
     stock = rulebook().words.stock_words
     spellings = value.rstrip("0123456789"), value.rstrip("0123456789").lower().translate(_UNLEET)
@@ -118,15 +150,18 @@ def _is_technical(word: str) -> bool:
     )
 
 
-def _is_numbered_name(value: str, words: list[str], numbers: list[str], plain_words: bool) -> bool:
-    """Such as `db-credentials-v2` and `config.password1`, unlike `Winter-2031`."""
-    if "/" in value or ":" in value or ("." in value and any(map(_is_technical, words))):
+def _is_name(value: str, words: list[str], numbers: list[str]) -> bool:
+    """Such as `db-credentials-v2`, `config.password1` and `required|min:8`, unlike `Winter-2031`."""
+    if not _NAME.fullmatch(value):
+        return False
+    technical = sum(len(word) for word in words if _is_technical(word)) / sum(map(len, words))
+    if any(sign in value for sign in "/:|,") or ("." in value and technical > 0):
         return word_share(value) > 0.5
-    is_separated = not value.isalnum() and (value.islower() or value.isupper())
-    if is_separated and not plain_words:
-        return True
-    has_only_a_counter = len(numbers) == 1 and len(numbers[0]) == 1
-    return has_only_a_counter and sum(len(word) for word in words if _is_technical(word)) >= len(value) / 2
+    if any(len(number) > 2 for number in numbers) or len(numbers) > 2:
+        return False
+    if len(words) > 1 and not value[0].isupper() and _is_technical(words[-1]):
+        return not any(len(number) > 1 for number in numbers) or technical >= 0.5
+    return technical >= 0.5 and (not value.isalnum() or all(len(number) == 1 for number in numbers))
 
 
 def _are_personal_words(value: str, words: list[str]) -> bool:

@@ -1,0 +1,288 @@
+"""Generic keys and passwords, and what only looks like them."""
+
+import base64
+import json
+
+import pytest
+
+from bot.analysis.secrets.detect import detect
+from tests import synthetic
+
+PASSWORDS = [synthetic.password(), synthetic.random_text(18), "kR7#" + "vQ2!mZx9^Lp"]
+
+# In each template, VALUE stands for the secret.
+PASSWORD_PLACES = [
+    ("a.py", 'DB_PASSWORD = "VALUE"'),
+    ("a.py", "password: str = 'VALUE'"),
+    ("a.py", 'connect(host="db", passwd="VALUE")'),
+    ("a.py", 'settings["password"] = "VALUE"'),
+    ("a.py", 'os.environ.get("DB_PASSWORD", "VALUE")'),
+    ("a.py", 'password = os.getenv("DB_LOGIN", "VALUE")'),
+    ("a.py", 'password = (\n    "VALUE"\n)'),
+    ("a.py", 'password: SecretStr = SecretStr("VALUE")'),
+    ("a.py", 'password: str = Field(default="VALUE")'),
+    ("a.py", 'user, password = "deploy", "VALUE"'),
+    ("a.py", 'requests.get(url, auth=("deploy", "VALUE"))'),
+    ("a.py", 'server.login("ops@corp.io", "VALUE")'),
+    ("a.py", 'if password == "VALUE":'),
+    ("a.py", "# password: VALUE"),
+    ("a.py", 'dsn = "host=db user=app password=VALUE dbname=app"'),
+    ("a.py", "parser.add_argument('--password', default='VALUE')"),
+    ("a.js", "const pass = process.env.DB_PASS || 'VALUE';"),
+    ("a.js", "const dbPassword = process.env.LOGIN ?? `VALUE`;"),
+    ("a.js", "x={user:'a',pwd:'VALUE'},y=1"),
+    ("a.ts", "private readonly smtpPassword: string = 'VALUE';"),
+    ("a.go", 'password := "VALUE"'),
+    ("a.go", 'var dbPass string = "VALUE"'),
+    ("a.go", 'sql.Open("mysql", "app:VALUE@tcp(db.corp.io:3306)/app")'),
+    ("a.go", 'req.SetBasicAuth("deploy", "VALUE")'),
+    ("a.go", 'jwtSecret = []byte("VALUE")'),
+    ("a.rs", 'const PASSWORD: &\'static str = "VALUE";'),
+    ("a.rs", 'env::var("DB_PASSWORD").unwrap_or("VALUE".into())'),
+    ("a.rs", 'env::var("DB_PASSWORD").unwrap_or_else(|_| "VALUE".into())'),
+    ("A.java", 'source.setPassword("VALUE");'),
+    ("A.java", 'props.put("mail.smtp.password", "VALUE");'),
+    ("A.java", 'env.put(Context.SECURITY_CREDENTIALS, "VALUE");'),
+    ("A.java", 'DriverManager.getConnection(url, "app", "VALUE");'),
+    ("A.java", 'store.load(input, "VALUE".toCharArray());'),
+    ("A.java", '@Value("${db.password:VALUE}")'),
+    ("A.cs", 'public string Password { get; set; } = "VALUE";'),
+    ("A.cs", 'var c = "Server=db;User Id=sa;Password=VALUE;Encrypt=true";'),
+    ("a.c", '#define WIFI_PASSWORD "VALUE"'),
+    ("a.c", 'const char password[] = "VALUE";'),
+    ("a.ino", 'WiFi.begin("office", "VALUE");'),
+    ("a.m", 'NSString *password = @"VALUE";'),
+    ("a.php", "define('DB_PASSWORD', 'VALUE');"),
+    ("a.php", "'password' => env('DB_PASSWORD', 'VALUE'),"),
+    ("a.php", "new PDO($dsn, 'app', 'VALUE');"),
+    ("a.rb", ":password => 'VALUE'"),
+    ("a.rb", "ENV.fetch('DB_PASSWORD') { 'VALUE' }"),
+    ("a.r", 'pwd <- "VALUE"'),
+    ("a.clj", '{:user "app" :password "VALUE"}'),
+    ("a.vb", 'Dim password As String = "VALUE"'),
+    ("a.ps1", '$p = ConvertTo-SecureString "VALUE" -AsPlainText -Force'),
+    ("build.gradle", "storePassword 'VALUE'"),
+    ("a.sql", "CREATE USER app WITH ENCRYPTED PASSWORD 'VALUE';"),
+    ("a.sql", "CREATE USER 'app'@'%' IDENTIFIED BY 'VALUE';"),
+    ("a.sh", "export PGPASSWORD=VALUE"),
+    ("a.sh", "PGPASSWORD='VALUE' psql -h db"),
+    ("a.sh", ': "${DB_PASSWORD:=VALUE}"'),
+    ("a.sh", "mysql -u root -pVALUE app"),
+    ("a.sh", "sshpass -p 'VALUE' ssh host"),
+    ("a.sh", "curl -s \\\n  -u deploy:VALUE https://corp.io"),
+    ("a.sh", "docker login -u deploy -p VALUE registry.corp.io"),
+    ("a.sh", "tool --user deploy --password VALUE --verbose"),
+    ("a.sh", "keytool -list -storepass VALUE -keystore a.jks"),
+    ("a.sh", "redis-cli -h cache -a VALUE ping"),
+    ("a.sh", "aws configure set secret_key VALUE"),
+    ("a.bat", 'set "DB_PASSWORD=VALUE"'),
+    ("Makefile", "DB_PASSWORD ?= VALUE"),
+    ("Dockerfile", "ENV DB_PASSWORD VALUE"),
+    ("Dockerfile", "ENV USER=app DB_PASSWORD=VALUE PORT=1"),
+    ("Dockerfile", "RUN echo 'root:VALUE' | chpasswd"),
+    ("compose.yml", "environment:\n  - MYSQL_ROOT_PASSWORD=VALUE"),
+    ("compose.yml", "  DB_PASSWORD: ${DB_PASSWORD:-VALUE}"),
+    ("compose.yml", 'command: ["redis-server", "--requirepass", "VALUE"]'),
+    ("a.yaml", "password: VALUE  # rotate soon"),
+    ("a.yaml", "password: >-\n  VALUE"),
+    ("a.yaml", "password: &shared VALUE"),
+    ("a.yaml", "db: {user: app, password: VALUE, port: 1}"),
+    ("a.yaml", "- name: DB_PASSWORD\n  value: VALUE"),
+    ("a.yaml", "DBPassword:\n  Type: String\n  NoEcho: true\n  Default: VALUE"),
+    ("a.json", '{"name": "DB_PASSWORD", "value": "VALUE"}'),
+    ("a.json", '{"adminPassword": {\n  "value": "VALUE"\n}}'),
+    ("main.tf", 'variable "db_password" {\n  type    = string\n  default = "VALUE"\n}'),
+    ("main.tf", 'master_password = "VALUE"'),
+    ("settings.xml", "<password>VALUE</password>"),
+    ("web.config", '<add key="SmtpPassword" value="VALUE" />'),
+    ("a.xml", '<property name="connection.password">VALUE</property>'),
+    ("a.xml", "<name>db.password</name>\n<value>VALUE</value>"),
+    ("a.xml", '<user username="admin" password="VALUE" roles="manager"/>'),
+    ("Info.plist", "<key>Password</key>\n\t<string>VALUE</string>"),
+    ("a.properties", "spring.datasource.password=VALUE"),
+    ("a.ini", "[db]\npassword = VALUE"),
+    (".netrc", "machine corp.io login deploy password VALUE"),
+    (".pgpass", "db.corp.io:5432:app:app:VALUE"),
+    ("redis.conf", "requirepass VALUE"),
+    ("haproxy.cfg", "  user admin insecure-password VALUE"),
+    ("a.ipynb", json.dumps({"source": ['password = "VALUE"\n']})),
+    ("a.ipynb", json.dumps({"source": ["%env DB_PASSWORD=VALUE\n"]})),
+    (".env", "DATABASE_URL=postgres://app:VALUE@db.corp.io/app"),
+    (".env", "REDIS_URL=rediss://:VALUE@cache.corp.io:6380"),
+    (".env", "URL=jdbc:mysql://db/app?user=app&password=VALUE&ssl=true"),
+    ("notes.txt", "The admin password is VALUE."),
+    ("notes.txt", "| password | VALUE |"),
+]
+
+KEY_PLACES = [
+    ("a.py", 'API_KEY = "VALUE"'),
+    ("a.py", 'ACME_KEY = "VALUE"'),
+    ("a.py", 'API_KEY_BILLING = "VALUE"'),
+    ("a.py", 'headers = {"X-Api-Key": "VALUE"}'),
+    ("a.py", 'headers = {"Authorization": "Bearer VALUE"}'),
+    ("a.py", 'headers = {"Authorization": "VALUE"}'),
+    ("a.py", 'client = acme.Client("VALUE")'),
+    ("a.py", 'url = "https://api.corp.io/v1?q=1&apikey=VALUE&page=2"'),
+    ("a.py", 'url = "https://api.corp.io/v1?key=VALUE"'),
+    ("a.py", 'API_KEYS = ["VALUE"]'),
+    ("a.js", "jwt.sign({ id }, 'VALUE')"),
+    ("a.js", "app.use(session({ secret: 'VALUE' }))"),
+    ("a.go", 'req.Header.Set("Authorization", "token VALUE")'),
+    ("a.go", 'client := acme.NewClient(ctx, "VALUE")'),
+    ("A.cs", 'new SymmetricSecurityKey(Encoding.UTF8.GetBytes("VALUE"))'),
+    ("a.swift", 'request.setValue("VALUE", forHTTPHeaderField: "X-Api-Key")'),
+    ("a.sh", 'curl -H "PRIVATE-TOKEN: VALUE" https://corp.io'),
+    ("a.sh", "git clone https://VALUE@git.corp.io/app.git"),
+    ("a.sh", "curl -u VALUE: https://api.corp.io"),
+    (".npmrc", "//registry.corp.io/:_authToken=VALUE"),
+    ("a.yaml", "token: VALUE"),
+    ("a.yaml", "secret_key_base: VALUE"),
+    ("a.toml", "client_secret = 'VALUE'"),
+    ("strings.xml", '<string name="acme_api_key" translatable="false">VALUE</string>'),
+    ("notes.txt", "API key: VALUE"),
+]
+
+HEX = synthetic.random_text(64, synthetic.HEX)
+UUID = "-".join([HEX[:8], HEX[8:12], HEX[12:16], HEX[16:20], HEX[20:32]])
+RANDOM = synthetic.api_key()
+
+HARMLESS_VALUES = [
+    *[
+        "changeme",
+        "ChangeMe123!",
+        "password",
+        "password123",
+        "my-secret-pw",
+        "postgres",
+        "your_password_here",
+    ],
+    *["<password>", "<YOUR API KEY>", "[REDACTED]", "********", "xxxxxxxxxxxx", "REPLACE_WITH_REAL_VALUE"],
+    *["${DB_PASSWORD}", "$DB_PASSWORD", "{{ vault_password }}", "${{ secrets.PW }}", "$(cat /run/pw1)"],
+    *["%DB_PASSWORD%", "{password}", "%(db_pw1)s", "<%= ENV['A1'] %>", "#{Db.Password1}", "__DB_PASSWORD__"],
+    *["/run/secrets/db_password", "op://prod/db1/password", "arn:aws:ssm:eu-west-1:482910:parameter/db"],
+    *["Enter your password", "Must have 8 characters", "Passwort", "Contraseña", "Mot de passe oublié ?"],
+    *["auth.password.label", "new-password", "password_confirmation", "required|min:8", "db-credentials-v2"],
+    *[
+        "^(?=.*[A-Z]).{8,}$",
+        "^4.2.1",
+        "USER_PASSWORD_AUTH",
+        "abcdefghijklmnop1234",
+        "0" * 32,
+        "ResetPasswordForm",
+    ],
+    *[
+        f"$2b$12${RANDOM}",
+        f"pbkdf2_sha256$600000${RANDOM}",
+        f"ENC[AES256_GCM,data:{RANDOM}]",
+        f"ENC({RANDOM})",
+    ],
+    *[f"{{cipher}}{HEX}", f"pk_live_{RANDOM}", f"sha512-{RANDOM}", f"{RANDOM[:12]}...", f"EXAMPLE{RANDOM}"],
+]
+
+HARMLESS_TEXTS = [
+    ("a.py", "password = user_password1"),
+    ("a.py", "password = make_password(raw1)"),
+    ("a.py", 'password = os.environ["DB_PASS_2024"]'),
+    ("a.py", 'password = get_secret("prod-db-2024")'),
+    ("a.py", 'fields = ("password", "password2", "address1")'),
+    ("a.py", f'password_hash = "{HEX}"'),
+    ("a.py", f'hashed_password = "{RANDOM}"'),
+    ("a.py", f'cache_key = "{RANDOM}"'),
+    ("a.py", f'public_key = "{RANDOM}"'),
+    ("a.py", f'api_key_id = "{RANDOM}"'),
+    ("a.py", f'idempotency_key = "{UUID}"'),
+    ("a.py", f'token = "{UUID}"'),
+    ("a.py", f'next_page_token = "{RANDOM}"'),
+    ("a.py", f'entry = {{"key": "{HEX}"}}'),
+    ("a.py", f'author = "{RANDOM}"'),
+    ("a.py", f'monkey = "{RANDOM}"'),
+    ("a.py", 'token_alphabet = "23456789ABCDEFGHJKLMNPQRSTUVWXYZ"'),
+    ("a.py", 'tokenizer = "meta-llama/Llama-3.1-8B-Instruct"'),
+    ("a.py", 'url = "postgres://" + user + ":" + password + "@db"'),
+    ("a.js", "if('password'==a.type.toLowerCase())return!0;"),
+    ("a.js", f"docsearch({{ appId: 'A', apiKey: '{HEX[:32]}', indexName: 'site' }})"),
+    ("a.php", "'password' => Str::random(32),"),
+    ("a.sql", "  password VARCHAR(255) NOT NULL,"),
+    ("a.yaml", "  checksum/secret: " + HEX),
+    ("a.yaml", "existingSecret: payments-api-2024"),
+    ("a.yaml", "password: ${DB_PASSWORD:?required}"),
+    ("a.yaml", "password: " + base64.b64encode(b"changeme").decode()),
+    ("compose.yml", "POSTGRES_USER: bookshelf\nPOSTGRES_PASSWORD: bookshelf"),
+    (".env", "DATABASE_URL=postgres://user:password@localhost/app"),
+    (".env", "PASSWORD=\nOTHER_SETTING=Value2024!x"),
+    ("Dockerfile", f"ENV GPG_KEY {HEX[:40].upper()}"),
+    ("locales/de.json", '"clientSecret": "Client-Geheimnis"'),
+    ("pnpm-lock.yaml", "'@inquirer/password': 4.0.23(@types/node@20.19.40)"),
+    ("tests/test_login.py", 'login("alice", password="S3cret-Passw0rd!")'),
+    ("notes.txt", "The password is hashed with argon2id."),
+    ("notes.txt", "Fix password reset-2fa flow"),
+]
+
+
+def values_in(text, path):
+    return [hit.value.decode() for hit in detect(text.encode(), path)]
+
+
+@pytest.mark.parametrize(("path", "template"), PASSWORD_PLACES)
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_finds_exactly_the_password(path, template, line_end):
+    for value in PASSWORDS:
+        assert values_in(f"{template}\n".replace("VALUE", value).replace("\n", line_end), path) == [value]
+
+
+@pytest.mark.parametrize(("path", "template"), KEY_PLACES)
+def test_finds_exactly_the_key(path, template):
+    for value in RANDOM, HEX[:32], f"acme_{RANDOM}":
+        assert values_in(template.replace("VALUE", value), path) == [value]
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        ("Summer", "2031!"),
+        ("tiger", "lily88"),
+        ("Tr0ub4", "dor&3"),
+        ("Pr0d_", "P@ss!9"),
+        ("walrus-lantern", "-copper-meadow"),
+        ("walrus lantern", " copper meadow"),
+        ("WalrusLantern", "CopperMeadow"),
+        ("Zugspitze", "ñ2031"),
+        ("qvzk", "wjxr", "mpfh", "tdbg"),
+    ],
+)
+def test_finds_what_people_choose(parts):
+    value = "".join(parts)
+    assert values_in(f'smtp_password = "{value}"', "a.py") == [value]
+
+
+@pytest.mark.parametrize("value", HARMLESS_VALUES)
+def test_passes_over_values_that_are_no_secrets(value):
+    for name in "password", "client_secret", "api_key":
+        assert values_in(f'{name}: "{value}"', "a.yaml") == []
+
+
+@pytest.mark.parametrize(("path", "text"), HARMLESS_TEXTS)
+def test_passes_over_harmless_surroundings(path, text):
+    assert values_in(text + "\n", path) == []
+
+
+def encoded(text):
+    return base64.b64encode(text.encode()).decode()
+
+
+@pytest.mark.parametrize(
+    "wrap",
+    [
+        lambda value: f"data:\n  password: {encoded(value)}\n",
+        lambda value: f"data:\n  url: {encoded(f'postgres://app:{value}@db.corp.io/app')}\n",
+        lambda value: f"Authorization: Basic {encoded(f'deploy:{value}')}\n",
+        lambda value: "config: " + encoded(json.dumps({"auths": {"r": {"auth": encoded(f"ci:{value}")}}})),
+    ],
+)
+def test_decodes_base64(wrap):
+    assert values_in(wrap(PASSWORDS[0]), "secret.yaml") == [PASSWORDS[0]]
+
+
+def test_random_keys_are_hardly_ever_taken_for_words():
+    keys = [synthetic.random_text(length, seed=seed) for length in (20, 32, 40) for seed in range(300)]
+    assert sum(not values_in(f'api_key = "{key}"', "a.py") for key in keys) < len(keys) / 200
