@@ -1,6 +1,7 @@
 """Shared fixtures. No test can reach the real GitHub, the user's credentials or the user's cache."""
 
 import os
+import shutil
 
 import pytest
 
@@ -8,6 +9,10 @@ from tests.contract import published
 from tests.repository import Repository
 
 DEAD_ADDRESS = "http://127.0.0.1:1"
+QUIET_CHROMIUM = (
+    *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
+    *("--disable-background-networking", "--disable-component-update"),
+)
 SETTINGS = """GITHUB_TOKEN GH_TOKEN GH_ENTERPRISE_TOKEN GITHUB_ENTERPRISE_TOKEN GH_HOST GITHUB_APP_ID
     GITHUB_PRIVATE_KEY GITHUB_WEBHOOK_SECRET DATABASE_URL ASSAY_DATA_DIR PORT HOST"""
 
@@ -52,6 +57,16 @@ def postgres_url():
 
     with fresh_database(server_url) as url:
         yield url
+
+
+@pytest.fixture
+def browser():
+    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("There is no Chromium on the PATH.")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=QUIET_CHROMIUM)
 
 
 def pytest_sessionfinish(session):

@@ -2,7 +2,6 @@
 
 import json
 import re
-import shutil
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -11,10 +10,6 @@ from bot.cli.main import main
 from tests.history import JANUARY, add_commits, add_merged_pulls, commit_on
 
 MARKUP = "<img src=x onerror=alert(1)>{{7*7}}"
-QUIET_CHROMIUM = (
-    *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
-    *("--disable-background-networking", "--disable-component-update"),
-)
 
 
 @pytest.fixture
@@ -35,16 +30,6 @@ def classified(tmp_path, capsys):
         return capsys.readouterr().out
 
     return classified
-
-
-@pytest.fixture
-def browser():
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
-        pytest.skip("There is no Chromium on the PATH.")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=QUIET_CHROMIUM)
 
 
 def tooltips(page):

@@ -1,0 +1,90 @@
+"""Whole-process times of `assay check`, taken in turns with Kingfisher if it is on the PATH."""
+
+import argparse
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import sysconfig
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from tests.repository import Repository
+
+ASSAY = Path(sys.executable).with_name("assay")
+LIBRARY = Path(sysconfig.get_path("stdlib"))
+USUAL_EDITED = ("bisect", "colorsys", "fnmatch", "netrc", "queue", "shlex")
+USUAL_ADDED = ("getopt", "graphlib", "linecache", "sched")
+
+
+def usual_change(folder: Path) -> Repository:
+    """Ten modules of Python's library in three commits: six get their last fifth, and four are new."""
+    repository = Repository(folder)
+    texts = {f"{name}.py": (LIBRARY / f"{name}.py").read_text() for name in USUAL_EDITED + USUAL_ADDED}
+    lines = {name: text.splitlines(keepends=True) for name, text in list(texts.items())[: len(USUAL_EDITED)]}
+    repository.commit("Start", {name: "".join(text[: len(text) * 4 // 5]) for name, text in lines.items()})
+    return _in_three_commits(repository, texts)
+
+
+def large_change(folder: Path) -> Repository:
+    """Every `.py` file of Python's library, added in three commits."""
+    repository = Repository(folder)
+    repository.commit("Start", {"README.md": "A library\n"})
+    paths = sorted(path for path in LIBRARY.rglob("*.py") if "site-packages" not in path.parts)
+    return _in_three_commits(
+        repository, {str(path.relative_to(LIBRARY)): path.read_bytes() for path in paths}
+    )
+
+
+def _in_three_commits(repository: Repository, files: dict) -> Repository:
+    repository.branch("work")
+    for part in range(3):
+        repository.commit(f"Bring in part {part + 1} of the library", dict(list(files.items())[part::3]))
+    repository.git("gc", "--quiet")
+    return repository
+
+
+def commands(path: Path) -> Iterator[tuple[str, list]]:
+    if peer := shutil.which("kingfisher"):
+        offline = ("--no-validate", "--no-update-check")
+        yield "Kingfisher", [peer, "scan", path, "--since-commit", "main", "--branch", "work", *offline]
+    check = [ASSAY, "check", "--repo", path, "--base", "main", "--head", "work"]
+    yield "assay check --only secrets", [*check, "--only", "secrets"]
+    yield "assay check", check
+
+
+def timed(command: list) -> tuple[float, float]:
+    """Seconds, and peak memory in MB."""
+    started = time.perf_counter()
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode not in (0, 1, 200):  # 200 is Kingfisher's "found something"
+        raise RuntimeError(f"{command[0]} exited with {process.returncode}")
+    return time.perf_counter() - started, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+
+
+def compare(title: str, path: Path, runs: int) -> None:
+    named = dict(commands(path))
+    rounds = [{name: timed(command) for name, command in named.items()} for _ in range(runs + 1)][1:]
+    seconds = {name: statistics.median(turn[name][0] for turn in rounds) for name in named}
+    print(f"\n{title}")
+    for name in named:
+        share = f"{seconds[name] / seconds['Kingfisher']:5.2f} of Kingfisher" if "Kingfisher" in named else ""
+        print(f"  {name:28}{seconds[name]:7.3f} s {max(turn[name][1] for turn in rounds):6.0f} MB  {share}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--runs", type=int, default=11, help="after one to warm up; the median is shown")
+    runs = parser.parse_args().runs
+    with TemporaryDirectory() as folder:
+        compare("10 files in 3 commits", usual_change(Path(folder, "usual")).path, runs)
+        compare("Python's library in 3 commits", large_change(Path(folder, "large")).path, runs)
+
+
+if __name__ == "__main__":
+    main()
