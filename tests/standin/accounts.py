@@ -58,7 +58,7 @@ class App:
 class Installation:
     account: str
     permissions: dict
-    id: int = field(default_factory=lambda: next_id() % 100_000_000 + 1)
+    id: int = field(default_factory=lambda: next_id() % 10_000_000 + 50_000_000)
     suspended: bool = False
 
 

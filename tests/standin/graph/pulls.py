@@ -1,6 +1,6 @@
 """Pull requests, with their comments, reviews and places in the merge queue."""
 
-from functools import cache
+from functools import cache, partial
 
 from tests.standin.graph.paging import Failure, connection, paged
 from tests.standin.graph.people import actor, reviewer
@@ -150,7 +150,7 @@ class PullNodes:
     def _review_fields(self, pull):
         def reviews(states=None, **paging):
             found = [review for review in pull.reviews if not states or review.state in states]
-            return connection(found, self._review, **paging)
+            return connection(found, partial(self._review, pull), **paging)
 
         def request(name, by=None, at=None):
             event = {"__typename": "ReviewRequestedEvent", "actor": actor(self.hub, by), "createdAt": at}
@@ -162,7 +162,7 @@ class PullNodes:
         return {
             "reviews": reviews,
             "latestReviews": paged(
-                lambda: {each.author: each for each in pull.reviews}.values(), self._review
+                lambda: {each.author: each for each in pull.reviews}.values(), partial(self._review, pull)
             ),
             "reviewThreads": paged(
                 lambda: [each for each in pull.review_comments if not each.reply_to], self._thread
@@ -171,9 +171,10 @@ class PullNodes:
             "timelineItems": timeline,
         }
 
-    def _review(self, review):
+    def _review(self, pull, review):
         return {
             "id": f"PRR_{review.id}",
+            "url": f"{pull.html_url}#pullrequestreview-{review.id}",
             "author": actor(self.hub, review.author),
             "body": review.body,
             "state": review.state,
