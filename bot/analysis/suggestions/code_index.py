@@ -17,6 +17,7 @@ SLACK = 3  # tokens that may have been put in
 class LineMatch(Struct, frozen=True):
     tokens: frozenset[int] = frozenset()  # which of the wanted line's tokens were found
     numbers: tuple[int, ...] = ()
+    swaps: tuple[tuple[int, str], ...] = ()  # where another name stands in for one of them
 
 
 class CodeIndex:
@@ -50,11 +51,19 @@ class CodeIndex:
     def _align(self, line: Line, start: int) -> LineMatch:
         first = max(0, start - SLACK)
         window = self._tokens[first : max(0, start + len(line) + SLACK)]
-        # A token on its own matches by chance.
-        runs = [run for run in LCSseq.editops(line, window).as_matching_blocks() if run.size > 1]
+        blocks = [block for block in LCSseq.editops(line, window).as_matching_blocks() if block.size]
+        swaps = tuple(
+            (right.a - 1, window[right.b - 1])
+            for left, right in pairwise(blocks)
+            if right.a - left.a == right.b - left.b == left.size + 1
+            and line[right.a - 1].isidentifier()
+            and window[right.b - 1].isidentifier()
+        )
+        runs = [block for block in blocks if block.size > 1]  # a token on its own matches by chance
         return LineMatch(
             frozenset(run.a + step for run in runs for step in range(run.size)),
             tuple({self._numbers[first + run.b + step] for run in runs for step in range(run.size)}),
+            swaps,
         )
 
 

@@ -84,6 +84,11 @@ def _judge_deletion(view: View, edit: Edit, place: Place) -> Outcome:
     kept = [key for key in set(found) & set(edit.old) if len(key) >= TELLING_LENGTH and view.count(key) == 1]
     if 2 * sum(map(len, kept)) > sum(map(len, edit.old)):
         return Outcome("PN", 1 - likeness(edit.old, found))
+    # Lines put in above them look like lines that moved up, but GitHub follows the comment past those.
+    old = "".join(edit.old)
+    is_tracked = edit.expected is not None and view.end_of(old, edit.expected) is not None
+    if is_tracked and len(old.strip()) >= TELLING_LENGTH:
+        return Outcome("PN")
     # In a list of similar entries, the next entry moves up and looks like a touched-up version.
     neighbours = (edit.above[-size:], view.keys[place.start + size : place.start + 2 * size])
     usual = max(likeness(edit.old, lines) for lines in neighbours)
@@ -106,7 +111,9 @@ def _judge_edited(file: HeadFile, view: View, place: Place, old: list[str], new:
     edit_size = Levenshtein.distance(old_tokens, new_tokens)
     from_old = min(Levenshtein.distance(reading, old_tokens) for reading in readings.values())
     progress = from_old - Levenshtein.distance(found, new_tokens)
-    if edit_size and similarity >= MIN_SIMILARITY_WHEN_EDITED and progress >= MIN_SHARE_OF_EDIT * edit_size:
+    survives = edit_size > 0 and progress >= MIN_SHARE_OF_EDIT * edit_size
+    opens_alike = found[:1] == new_tokens[:1]  # code that was commented out does not
+    if survives and opens_alike and similarity >= MIN_SIMILARITY_WHEN_EDITED:
         return Outcome("PA", similarity, tuple(range(first + 1, first + length + 1)))
     return Outcome("PN", similarity)
 
@@ -155,7 +162,7 @@ def _tail_stays(file: HeadFile, target: Target, new: list[str], found: Outcome) 
     last = (target.first_line or 1) - 1 + target.length
     if new[-len(target.old) :] == target.old:
         return found.lines[-1] == last
-    ends = range(found.lines[-1], found.lines[0] + target.length)
+    ends = range(found.lines[-1], min(found.lines[0] + target.length, len(file.lines) + 1))
     return any(file.lines[max(0, end - len(target.old)) : end] == target.old for end in ends)
 
 

@@ -21,7 +21,7 @@ _CRASH = re.compile(
 _LOG_LINE = re.compile(
     r"\[?\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:|\[?\d\d:\d\d:\d\d|at \S.*:\d+\)?$|File \".*\", line \d"
     r"|\[?(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL|FAIL|FAILED|PASS|PASSED)\b(?! *[=,(])"
-    r"|(?i:error|warning|fatal): \S+ |\S+\.\w+:\d+[: ]|--- (?:FAIL|PASS)|={4,} |E {3}|[✓✔✗✖×] "
+    r"|(?i:error|warning|fatal): \S+ .*[^;,]$|\S+\.\w+:\d+[: ]|--- (?:FAIL|PASS)|={4,} |E {3}|[✓✔✗✖×] "
     r"|\d+ (?:passed|failed|passing|failing)"
 )
 _COMMAND = re.compile(
