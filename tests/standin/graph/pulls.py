@@ -174,7 +174,6 @@ class PullNodes:
     def _review(self, pull, review):
         return {
             "id": f"PRR_{review.id}",
-            "url": f"{self.hub.url}/#pullrequestreview-{review.id}",
             "url": f"{pull.html_url}#pullrequestreview-{review.id}",
             "author": actor(self.hub, review.author),
             "body": review.body,
