@@ -46,3 +46,8 @@ class RetryLater(InputError):
 class RateLimited(RetryLater):
     def __init__(self, seconds: float) -> None:
         super().__init__("GitHub's rate limit is used up.", seconds)
+
+
+class Moving(RetryLater):
+    def __init__(self) -> None:
+        super().__init__("The pull request kept changing while it was read.", 1)

@@ -3,14 +3,14 @@
 import asyncio
 import random
 import time
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Awaitable, Mapping
 from contextlib import asynccontextmanager
-from typing import Literal
+from typing import Any, Literal
 
 from gidgethub.sansio import RateLimit
 from msgspec import Struct
 
-from bot.github.errors import RateLimited
+from bot.github.errors import RateLimited, RetryLater
 
 Budget = Literal["rest", "graphql"]
 
@@ -67,3 +67,12 @@ class Pacer:
     def _close(self, seconds: float, *budgets: Budget) -> None:
         for budget in budgets:
             self._closed_until[budget] = max(self._closed_until[budget], time.time() + seconds)
+
+
+async def together(*work: Awaitable[Any]) -> list[Any]:
+    """Like `gather`, but nothing is left running after a failure, and `RetryLater` comes first."""
+    results = await asyncio.gather(*work, return_exceptions=True)
+    failures = [result for result in results if isinstance(result, BaseException)]
+    if failures:
+        raise max(failures, key=lambda failure: isinstance(failure, RetryLater))
+    return results

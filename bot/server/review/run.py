@@ -1,6 +1,215 @@
+"""One job, from reading to posting. It acts on the present state, so lost, late and repeated events all heal."""
+
+import time
+from collections.abc import Mapping
+
+from msgspec.structs import replace
+
+from bot.github.errors import Moving, RateLimited, RetryLater, Unavailable
+from bot.github.pacing import together
+from bot.github.repository import Repository
 from bot.model.job import Job
+from bot.model.report import Report
+from bot.server.review.assessment import (
+    RETRY_SECONDS,
+    assess,
+    may_pass,
+    report_of_failure,
+    unless_store_fails,
+)
+from bot.server.review.checks import MERGE_GROUP, Checks, Stamp, cancel, is_pending, list_runs
+from bot.server.review.comment import own_comments, post_comment
+from bot.server.review.routing import route
 from bot.server.review.services import Services
+from bot.server.review.subject import Subject, read_subject
+from bot.sources.github.history import History
+from bot.sources.github.state import State
+
+MAX_FRESH_STARTS = 3
+# The queue runs one job at a time for a pull request, but a replica that froze can wake after its successor.
+# So a state that is older than this is read again before anything is written on the strength of it.
+FRESH_SECONDS_TO_OVERWRITE = 1
+FRESH_SECONDS_TO_CREATE = 5
+SECOND_LOOK_SECONDS = 2
+_BY_GRAVITY = ("blocked", "incomplete", "attention", "clean")
 
 
 async def review(job: Job, services: Services, last_try: bool = False) -> None:
-    raise NotImplementedError
+    """Raises `RetryLater` to be run again. With `last_try`, only a rate limit does; a failure is `incomplete`."""
+    repository = Repository(services.app.installation(job.installation), job.repository)
+    async with History(repository) as history:
+        if job.base and job.head and job.trigger in ("push", "edit", "sweep", "merge_group"):
+            history.expect(job.base, job.head)
+        run = _Run(job, services, repository, history, last_try)
+        try:
+            await run.settle()
+        except Exception as error:
+            if isinstance(error, RateLimited) or (isinstance(error, RetryLater) and not last_try):
+                raise
+            if may_pass(error) and not last_try:
+                raise RetryLater(str(error), RETRY_SECONDS) from None
+            await run.give_up(error)
+        else:
+            if run.needs_second_look and not last_try:
+                raise RetryLater("GitHub may not have caught up with the event yet.", SECOND_LOOK_SECONDS)
+
+
+class _Run:
+    def __init__(
+        self, job: Job, services: Services, repository: Repository, history: History, last_try: bool
+    ) -> None:
+        self.needs_second_look = False
+        self._job = job
+        self._services = services
+        self._repository = repository
+        self._history = history
+        self._last_try = last_try
+        self._patience = repository.client.patience
+        self._head = job.head  # as last seen
+        self._previous_head: str | None = None
+        self._check_is_posted = False
+
+    async def settle(self) -> None:
+        self._previous_head = None
+        subject = await self._read()
+        for _ in range(MAX_FRESH_STARTS):
+            subject = await self._withdraw_success(subject)
+            if not subject.members:
+                await cancel(self._repository, subject.own.check_runs)
+                return
+            reports = await together(*map(self._assess, subject.members))
+            changed = await self._publish(subject, dict(zip(_numbers(subject), reports, strict=True)))
+            if changed is None:
+                self.needs_second_look |= self._may_lag(subject.own, reports[0])
+                return
+            subject, self._check_is_posted = changed, False
+        raise Moving
+
+    async def give_up(self, error: Exception) -> None:
+        """Say `incomplete` by REST alone, unless the check is in order and only the rest has failed."""
+        job, repository = self._job, self._repository
+        if self._check_is_posted:
+            raise error
+        pull = await repository.get("/pulls/{number}", number=job.number) if job.number else None
+        head = pull["head"]["sha"] if pull else job.head
+        if head is None or (pull and pull["state"] != "open"):
+            return
+        runs = await list_runs(repository, head, self._services.app.id)
+        if runs and (runs[-1].conclusion == "failure" or (runs[-1].conclusion and job.trigger == "review")):
+            raise error
+        url = f"{repository.client.hosts.web}/{job.repository}"
+        report = replace(report_of_failure(head, error), repository_url=url)
+        stamp = Stamp(str(job.number or MERGE_GROUP), basis="")
+        await Checks(repository, head, runs).complete(report, stamp, url, asked=None, afresh=False)
+
+    async def _read(self) -> Subject:
+        subject = await read_subject(
+            self._repository, self._job, self._services.app.id, self._head, self._previous_head
+        )
+        self._head = subject.own.head
+        abandoned = (
+            run for run in subject.own.earlier_check_runs if Stamp.of(run).subject == str(self._job.number)
+        )
+        await cancel(self._repository, abandoned)
+        return subject
+
+    async def _withdraw_success(self, subject: Subject) -> Subject:
+        for attempt in range(self._patience.attempts):
+            own = subject.own
+            if not subject.members:
+                break
+            try:
+                checks = Checks(self._repository, own.head, own.check_runs)
+                started = await checks.withdraw_success(subject.stamp(subject.members[0]))
+            except Unavailable:
+                await self._patience.pause(attempt)
+                subject = await self._read()
+                continue
+            if started:
+                subject = replace(subject, own=replace(own, check_runs=(*own.check_runs, started)))
+            break
+        return subject
+
+    async def _assess(self, state: State) -> Report:
+        job = self._job if state.in_merge_group else replace(self._job, number=state.number)
+        return await assess(job, self._services, self._repository, self._history, state, self._last_try)
+
+    async def _publish(self, judged: Subject, reports: Mapping[int, Report]) -> Subject | None:
+        """Make GitHub show the reports. If they turn out to be out of date, return the new subject instead."""
+        subject, unsure = judged, False
+        for attempt in range(self._patience.attempts):
+            if attempt or _is_stale(subject.own):
+                subject = await self._read()
+                if subject.grounds != judged.grounds:
+                    return subject
+            try:
+                _, created_comment = await together(
+                    self._post_check(subject, judged, reports), self._post_the_rest(subject, reports)
+                )
+            except Unavailable:
+                unsure = True
+                await self._patience.pause(attempt)
+                continue
+            if not (unsure and created_comment):  # or the write that seemed to fail may have landed late
+                return None
+        raise Unavailable("GitHub kept failing to take the result.")
+
+    async def _post_check(self, subject: Subject, judged: Subject, reports: Mapping[int, Report]) -> None:
+        own, worst = subject.own, _worst(subject, reports)
+        report = reports[worst.number]
+        if len(reports) > 1:
+            listed = ", ".join(map(str, reports))
+            remark = f"Pull requests {listed} share this commit and so its check. This is the result of {worst.number}."
+            report = replace(report, remarks=(remark, *report.remarks))
+        stamp = subject.stamp(worst)
+        await Checks(self._repository, own.head, own.check_runs).complete(
+            report,
+            stamp,
+            f"{own.repository_url}/pull/{worst.number}",
+            asked=subject.rechecks,
+            afresh=self._job.trigger == "rerun" and own.check_runs == judged.own.check_runs,
+        )
+        self._check_is_posted = True
+        # The other one's job may be under way, unaware of this one, and write after it.
+        self.needs_second_look |= bool(subject.sharing) and not any(
+            Stamp.of(run).basis == stamp.basis and not is_pending(run) for run in judged.own.check_runs
+        )
+
+    async def _post_the_rest(self, subject: Subject, reports: Mapping[int, Report]) -> bool:
+        """Returns whether a comment was created."""
+        own, job = subject.own, self._job
+        if own.in_merge_group or not own.is_open:
+            return False
+        report, worst = reports[own.number], _worst(subject, reports)
+        if (verdict := reports[worst.number].verdict) != report.verdict:
+            remark = (
+                f"The check says {verdict}, because pull request {worst.number} has the same head commit."
+            )
+            report = replace(report, remarks=(remark, *report.remarks))
+        created, *_ = await together(
+            post_comment(self._repository, own, report, quiet=job.quiet),
+            route(self._repository, own, report.routing, quiet=job.quiet),
+            unless_store_fails(self._services.store.save_result(job, report), None),
+        )
+        return bool(created)
+
+    def _may_lag(self, state: State, report: Report) -> bool:
+        """A head that GitHub does not show may be out of date, or too new. Only time tells which."""
+        if self._job.trigger != "push" or self._job.head in (None, state.head):
+            return False
+        return all(commit.sha != self._job.head for commit in report.commits)
+
+
+def _numbers(subject: Subject) -> list[int]:
+    return [state.number for state in subject.members]
+
+
+def _worst(subject: Subject, reports: Mapping[int, Report]) -> State:
+    return min(subject.members, key=lambda state: _BY_GRAVITY.index(reports[state.number].verdict))
+
+
+def _is_stale(state: State) -> bool:
+    overwrites = state.check_runs or own_comments(state)
+    return time.time() - state.read_at > (
+        FRESH_SECONDS_TO_OVERWRITE if overwrites else FRESH_SECONDS_TO_CREATE
+    )

@@ -21,6 +21,7 @@ from bot.model.limits import MB
 MAX_CLONE_BYTES = 1024 * MB
 MAX_CLONE_SECONDS = 300
 CLONE_PREFIX = "assay-clone-"
+WITHOUT_BLOBS = "--filter=blob:none"
 WATCH_SECONDS = 0.25
 NETWORK_VARIABLES = ("GIT_SSL_CAINFO", "GIT_SSL_CAPATH", "GIT_EXEC_PATH")
 
@@ -30,7 +31,11 @@ class CloneError(InputError):
 
 
 class CloneOverLimit(CloneError):
-    pass
+    """Trying again would not help."""
+
+
+class GitMissing(CloneError):
+    """As on Heroku's runtime image."""
 
 
 class Clone:
@@ -67,11 +72,11 @@ class Clone:
     async def fetch_blobs(self, ids: Iterable[str]) -> None:
         """Fill in a clone that was fetched with `--filter=blob:none`, in one request."""
         if ids := list(ids):
-            await self.fetch(ids, "--filter=blob:none", "--no-write-fetch-head")
+            await self.fetch(ids, WITHOUT_BLOBS, "--no-write-fetch-head")
 
     async def _create(self) -> None:
         if shutil.which("git") is None:
-            raise CloneError("git is not installed.")
+            raise GitMissing("git is not installed.")
         self.path.mkdir(mode=0o700)
         if not await self._run(("init", "--quiet", "--bare", "--template=")):
             raise CloneError("git could not create a temporary repository.")
@@ -81,7 +86,7 @@ class Clone:
             "git",
             *arguments,
             cwd=self.path,
-            env=await self._environment(),
+            env=await self._environment(partial=WITHOUT_BLOBS in arguments),
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.DEVNULL,
             stderr=asyncio.subprocess.DEVNULL,
@@ -109,7 +114,7 @@ class Clone:
         if size > self._max_bytes:
             raise CloneOverLimit(f"Fetching with git brought more than {self._max_bytes // MB} MB.")
 
-    async def _environment(self) -> dict[str, str]:
+    async def _environment(self, *, partial: bool) -> dict[str, str]:
         settings = {
             "remote.origin.url": self._url,
             "http.followRedirects": "false",  # or the token would follow
@@ -120,6 +125,9 @@ class Clone:
             "maintenance.auto": "false",
             "gc.auto": "0",
         }
+        if partial:
+            # Or git would record this in the clone, and every later command would try to fetch what it lacks.
+            settings |= {"remote.origin.promisor": "true", "remote.origin.partialCloneFilter": "blob:none"}
         if token := await self._client.token():
             basic = base64.b64encode(f"x-access-token:{token}".encode()).decode()
             settings["http.extraHeader"] = f"Authorization: Basic {basic}"

@@ -1,0 +1,101 @@
+"""From a pull request's state to its report, whatever goes wrong on the way."""
+
+from collections.abc import Awaitable, Mapping, Sequence
+from typing import TypeVar
+
+import structlog
+from msgspec.structs import replace
+
+from bot.analysis.secrets import mask_text
+from bot.github.errors import NotFound, RetryLater, Unauthorized, Unavailable
+from bot.github.repository import Repository
+from bot.model.errors import InputError, failure_cause
+from bot.model.finding import INCOMPLETE, ScannedCommit
+from bot.model.job import Job
+from bot.model.report import Report
+from bot.pipeline import check_remote, failed_report
+from bot.server.review.services import ReviewStore, Services
+from bot.sources.git.remote import CloneError, CloneOverLimit
+from bot.sources.github.decisions import Permissions, read_decisions
+from bot.sources.github.history import History
+from bot.sources.github.reader import GitHubReader
+from bot.sources.github.state import State
+
+T = TypeVar("T")
+
+RETRY_SECONDS = 5
+
+log = structlog.get_logger(__name__)
+
+
+async def assess(
+    job: Job, services: Services, repository: Repository, history: History, state: State, last_try: bool
+) -> Report:
+    """Raises only `RetryLater`. `job` names the pull request that `state` is of."""
+    try:
+        earlier = (
+            () if state.in_merge_group else await unless_store_fails(services.store.last_findings(job), ())
+        )
+        async with GitHubReader(
+            repository, history, state, earlier_findings=earlier, last_try=last_try
+        ) as reader:
+            report = await check_remote(reader, cache=_Cache(job, services.store), offload=services.offload)
+            return reader.with_remarks(report)
+    except RetryLater:
+        raise
+    except Exception as error:
+        if may_pass(error) and not last_try:
+            raise RetryLater(str(error), RETRY_SECONDS) from None
+        log.warning("review failed", exc_info=error)
+        report = replace(report_of_failure(state.head, error), repository_url=state.repository_url)
+    return await _if_allowed(report, repository, state)
+
+
+def may_pass(error: Exception) -> bool:
+    passing = isinstance(error, Unavailable | Unauthorized | NotFound | CloneError)
+    return passing and not isinstance(error, CloneOverLimit)
+
+
+def report_of_failure(head: str, error: Exception) -> Report:
+    cause = str(error) if isinstance(error, InputError) else f"the analysis failed: {failure_cause(error)}"
+    return failed_report(head, mask_text(cause))
+
+
+async def unless_store_fails(work: Awaitable[T], otherwise: T) -> T:
+    """A verdict does not depend on the database."""
+    try:
+        return await work
+    except Exception as error:
+        log.warning("the database failed", exc_info=error)
+        return otherwise
+
+
+async def _if_allowed(report: Report, repository: Repository, state: State) -> Report:
+    """A maintainer can let a failed run pass, but it must not hide what an earlier run found to block."""
+    try:
+        decisions = await read_decisions(state.conversation, state.pull_request_head, Permissions(repository))
+    except (Unavailable, Unauthorized):
+        return report
+    granted = [allowance for allowance in decisions.allowances if allowance.target == INCOMPLETE]
+    report = replace(report, remarks=decisions.remarks(report))
+    if not granted:
+        return report
+    if any(run.conclusion == "failure" for run in state.check_runs):
+        remark = "An earlier run blocked this commit, so a run that failed cannot be allowed."
+        return replace(report, remarks=(remark, *report.remarks))
+    return replace(
+        report, verdict="clean", allowances=(replace(granted[-1], reason=mask_text(granted[-1].reason)),)
+    )
+
+
+class _Cache:
+    def __init__(self, job: Job, store: ReviewStore) -> None:
+        self._job = job
+        self._store = store
+
+    async def load(self, version: str, shas: Sequence[str]) -> Mapping[str, ScannedCommit]:
+        commits = await unless_store_fails(self._store.scanned_commits(self._job, version, shas), [])
+        return {commit.sha: commit for commit in commits}
+
+    async def save(self, version: str, commits: Sequence[ScannedCommit]) -> None:
+        await unless_store_fails(self._store.save_scanned_commits(self._job, version, commits), None)

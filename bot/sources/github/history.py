@@ -1,0 +1,132 @@
+"""Comparisons and commits from the REST API, always by SHA, so that a moving head cannot mix two states."""
+
+import asyncio
+import math
+from collections.abc import Sequence
+from typing import Any, Self
+
+from msgspec import Struct, convert
+
+from bot.github.errors import NotFound, Unavailable
+from bot.github.pacing import together
+from bot.github.repository import Repository
+from bot.model.change import Commit
+from bot.model.limits import MAX_COMMITS
+
+FILES_PER_PAGE = 300  # also where a comparison stops listing files, without saying so
+COMMITS_PER_PAGE = 100
+LAG_RETRIES = 2
+
+_COMPARE = f"/compare/{{base}}...{{head}}?per_page={COMMITS_PER_PAGE}{{&page}}"
+_COMMIT = "/commits/{sha}{?page}"
+
+
+class DiffEntry(Struct, frozen=True):
+    filename: str
+    status: str
+    additions: int
+    deletions: int
+    sha: str | None = None  # None when only the mode changed
+    patch: str | None = None
+    previous_filename: str | None = None
+    blob_url: str | None = None  # None for a submodule
+
+
+class Listing(Struct, frozen=True):
+    """The files that differ between two commits."""
+
+    entries: Sequence[DiffEntry]
+    is_whole: bool
+
+
+class Comparison(Struct, frozen=True):
+    merge_base: str
+    commits: tuple[Commit, ...] | None  # without files; None when there are too many
+    listing: Listing
+
+
+class History:
+    """Leaving it as a context stops the calls that were started early and never needed."""
+
+    def __init__(self, repository: Repository) -> None:
+        self._repository = repository
+        self._early: dict[tuple[Any, ...], asyncio.Task[Any]] = {}
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        for task in self._early.values():
+            task.cancel()
+        await asyncio.gather(*self._early.values(), return_exceptions=True)
+
+    def expect(self, base: str, head: str) -> None:
+        """Start on what an event's SHAs will need, while it is still being asked whether they are right."""
+        for path, variables in ((_COMPARE, {"base": base, "head": head}), (_COMMIT, {"sha": head})):
+            self._early[path, *variables.values(), 1] = asyncio.create_task(
+                self._fetch(path, **variables, page=1)
+            )
+
+    async def compare(self, base: str, head: str) -> Comparison:
+        first = await self._get(_COMPARE, base=base, head=head, page=1)
+        merge_base, total = first["merge_base_commit"]["sha"], first["total_commits"]
+        if total > MAX_COMMITS:
+            return Comparison(merge_base, None, _listing(first))
+        later = range(2, math.ceil(total / COMMITS_PER_PAGE) + 1)
+        pages = [first, *await together(*(self._get(_COMPARE, base=base, head=head, page=n) for n in later))]
+        listed = {item["sha"]: _commit(item) for page in pages for item in page["commits"]}
+        commits = _parents_first(listed, head)
+        if len(commits) != total:
+            raise Unavailable(f"GitHub listed {len(commits)} of {total} commits.")
+        return Comparison(merge_base, commits, _listing(first))
+
+    async def files_since(self, ancestor: str, sha: str) -> Listing:
+        return _listing(await self._get(_COMPARE, base=ancestor, head=sha, page=1))
+
+    async def files_of(self, sha: str, max_pages: int) -> Listing:
+        """Against the first parent."""
+        entries: list[DiffEntry] = []
+        for page in range(1, max_pages + 1):
+            listing = _listing(await self._get(_COMMIT, sha=sha, page=page))
+            entries += listing.entries
+            if listing.is_whole:
+                break
+        return Listing(entries, listing.is_whole)
+
+    async def _get(self, path: str, **variables: Any) -> Any:
+        early = self._early.pop((path, *variables.values()), None)
+        return await (early or self._fetch(path, **variables))
+
+    async def _fetch(self, path: str, **variables: Any) -> Any:
+        for attempt in range(LAG_RETRIES):
+            try:
+                return await self._repository.get(path, **variables)
+            except NotFound:  # just after a push, a commit can be unknown to the API
+                await self._repository.client.patience.pause(attempt + 1)
+        return await self._repository.get(path, **variables)
+
+
+def _listing(page: dict[str, Any]) -> Listing:
+    entries = convert(page.get("files") or [], list[DiffEntry])
+    return Listing(entries, is_whole="files" in page and len(entries) < FILES_PER_PAGE)
+
+
+def _commit(item: dict[str, Any]) -> Commit:
+    author = item["commit"]["author"] or {}
+    parents = tuple(parent["sha"] for parent in item["parents"])
+    message = item["commit"]["message"].rstrip("\n")
+    return Commit(item["sha"], author.get("name", ""), message, parents, author.get("email", ""))
+
+
+def _parents_first(commits: dict[str, Commit], head: str) -> tuple[Commit, ...]:
+    """GitHub sorts by date, which a rebase upsets. This is the order of `git log --topo-order --reverse`."""
+    ordered: dict[str, Commit] = {}
+    trail = [head] if head in commits else []
+    while trail:
+        commit = commits[trail[-1]]
+        waiting = next((sha for sha in commit.parents if sha in commits and sha not in ordered), None)
+        if waiting:
+            trail.append(waiting)
+        else:
+            ordered[trail.pop()] = commit
+    return tuple(ordered.values())
