@@ -6,6 +6,7 @@ from functools import cached_property
 _NUMBER = r"\d[\d_]{0,9}(?:\.\d+)?"
 _TERM = rf"""(?:{_NUMBER}|[A-Za-z_$@][\w.$]*(?:\[["']\w+["']\]|\(["']\w+["'](?:, *\d+)?\))?)"""
 _AMOUNT = rf"(?:int\()?(?P<amount>{_TERM}(?: *[*+] *{_TERM}){{0,3}})"
+_IS_SET_TO = r"(?:(?: *: *| )\w+ *=| *(?::=|=>|[:=])) *"
 _UNIT = "(?P<unit>day|week|month|year)"
 
 # Each is tried only on lines that hold its clue, and so compiled only for files that have one.
@@ -30,7 +31,7 @@ _IDIOMS = (
     ('"-', rf'"-(?P<amount>\d+) {_UNIT}'),
     ("date.add(", rf"date\.add\((?:[^,]{{1,40}}, *)?-{_AMOUNT}"),
     # A setting that says what it is, in any language.
-    ("back", rf"""(?:look_?back|days_?back)(?P<rest>\w*)["']?(?: *:? *\w+)?? *(?::=|=>|[:= ]) *{_AMOUNT}"""),
+    ("back", rf"""(?:look_?back|days_?back)(?P<rest>\w*)["']?(?:{_IS_SET_TO}| +(?=\d)){_AMOUNT}"""),
 )
 # On daily bars a row is a day.
 _ROW_WINDOW = (".rolling(", rf"\.rolling\((?:window *= *)?{_AMOUNT} *[,)]")
@@ -108,9 +109,7 @@ class _Constants:
     def _values(self) -> dict[str, float]:
         """The largest number given to each name, as a variable, a key or a default."""
         values: dict[str, float] = {}
-        binding = (
-            rf"""\b(\w{{1,60}})["']?(?: *: *\w+)? *(?::=|=>|[:=]) *({_NUMBER}(?: *\* *{_NUMBER}){{0,2}})\b"""
-        )
+        binding = rf"""\b(\w{{1,60}})["']?{_IS_SET_TO}({_NUMBER}(?: *\* *{_NUMBER}){{0,2}})\b"""
         for name, amount in re.findall(binding, self._code):
             values[name] = max(values.get(name, 0), self.evaluate(amount))
         return values

@@ -13,9 +13,21 @@ if TYPE_CHECKING:
 
 # No pattern can do without one of these, and most Python has none.
 _CLUES = (
-    *("pandas", "numpy", "df[", ".iloc[", ".loc[", ".rolling(", ".groupby(", ".iterrows(", "dates:"),
+    *(
+        "pandas",
+        "numpy",
+        "df[",
+        ".iloc[",
+        ".loc[",
+        ".rolling(",
+        ".groupby(",
+        ".iterrows(",
+        ".itertuples(",
+        "dates:",
+    ),
     *('lose"]', "lose']", '"c"]', "'c']", "backt", "zipline", "vectorbt", "yfinance", "talib"),
 )
+_SCAN_TERMS = ("ticker", "stock", "price", "volume", "gap", "close", "moving average", "breakout")
 
 
 def profile(text: str, language: Language) -> CodeProfile:
@@ -43,13 +55,28 @@ def profile(text: str, language: Language) -> CodeProfile:
         complexity=grade(lines=lines, nested_loops=nested_loops, lookback_days=days, functions=functions),
         source_type=match.source_type if match else "custom",
         special_notes=tuple(notes),
-        recommended_skill=f"transform-{match.pattern}" if match else None,
+        recommended_skill=_skill(source, match),
         lines=lines,
         nested_loops=nested_loops,
         functions=functions,
         lookback_days=days,
         evidence=match.evidence if match else (),
     )
+
+
+def _skill(source: Source, match: "Match | None") -> str | None:
+    if match:
+        return f"transform-{match.pattern}"
+    return "transform-scan-from-scratch" if _only_describes_scan(source) else None
+
+
+def _only_describes_scan(source: Source) -> bool:
+    """Requirements for a scanner, in a Python file that has no code yet."""
+    if source.language is not PYTHON or "\ndef " in source.text:
+        return False
+    text = source.text.lower()
+    is_about_scan = ("scan" in text or "screen" in text) and sum(word in text for word in _SCAN_TERMS) >= 3
+    return is_about_scan and not source.code.strip()
 
 
 def _match(source: Source, days: int, *, broken: bool) -> "Match | None":

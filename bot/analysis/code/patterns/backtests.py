@@ -1,6 +1,7 @@
 """Code that takes positions in past prices and works out what they would have earned."""
 
 import re
+from collections.abc import Sequence
 
 from bot.analysis.code.patterns.program import Program, Step
 from bot.analysis.code.patterns.rows import Walk
@@ -89,15 +90,25 @@ def _carries_flag(program: Program, walk: Walk) -> bool:
 
 
 def _bookkeeping(program: Program, walks: list[Walk]) -> list[int]:
-    kept: dict[str, int] = {}
-    for step in program.steps:
-        if step.kind in ("assign", "update") or step.target.endswith(".append"):
-            target = step.target.lower()
-            for entry, pattern in _BOOKKEEPING.items():
-                if entry not in kept and pattern.search(target):
-                    kept[entry] = step.start
+    """An account that changes from row to row, or a walk beside enough of a simulation's records."""
+    for walk in walks:
+        kept = _records_kept(walk.reads)
+        if "money" in kept and "holding" in kept:
+            return [walk.loop.start, *kept.values()]
+    kept = _records_kept(program.steps) if walks else {}
     says_so = "backtest" in program.code.lower()
-    measures = "result" in kept or says_so or {"money", "holding"} <= kept.keys()
-    if walks and measures and len(kept) + says_so >= _MIN_BOOKKEEPING:
+    if ("result" in kept or says_so) and len(kept) + says_so >= _MIN_BOOKKEEPING:
         return list(kept.values())
     return []
+
+
+def _records_kept(steps: Sequence[Step]) -> dict[str, int]:
+    """Where each kind of record is first written."""
+    kept: dict[str, int] = {}
+    for step in steps:
+        if step.kind in ("assign", "update") or step.target.endswith(".append"):
+            target = step.target.lower()
+            for record, names in _BOOKKEEPING.items():
+                if record not in kept and names.search(target):
+                    kept[record] = step.start
+    return kept

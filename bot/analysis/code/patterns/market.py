@@ -20,7 +20,19 @@ _WORD = re.compile(r"[a-z]+\d*|收[盘盤]|종가|終値|成交量")
 _SURE_COLUMN = re.compile(f"{_CLOSING_PRICE}|{_INDICATORS}")
 _LIKELY_COLUMN = re.compile(_FIELDS)
 _IMPORT = re.compile(rf"(?:import|from) (?:{_LIBRARIES})\b(?![\w ]*=)")
-_TABLES = ("pandas", "numpy", ".iloc[", ".loc[", "df[", ".rolling(", ".iterrows(", ".groupby(", "].shift(")
+_TABLES = (
+    "pandas",
+    "numpy",
+    ".iloc[",
+    ".loc[",
+    "df[",
+    ".rolling(",
+    ".iterrows(",
+    ".itertuples(",
+    ".at[",
+    ".groupby(",
+    "].shift(",
+)
 
 _INTRADAY = re.compile(
     r"""["'/](?:\d+ ?(?:m|min|minute|h|hour)|\d+t|minute|hour)["'/]|between_time\(|0?9:30|time\(9, ?30\)"""
