@@ -12,6 +12,7 @@ from pathlib import Path
 from benchmarks.deployment.reviewing import Outcome, review
 from benchmarks.deployment.server import deployment
 from tests.standin import Hosted, Pull
+from tests.standin.git import run_git
 
 
 def open_pull(hosted: Hosted, base: str, head: str, **details: object) -> Pull:
@@ -44,19 +45,13 @@ def main() -> None:
         help="of each API call (default: 50; with much less, parallel calls can count as further rounds)",
     )
     arguments = parser.parse_args()
-    try:
-        outcome = replay(
-            arguments.repo,
-            arguments.base,
-            arguments.head,
-            arguments.title,
-            arguments.body,
-            arguments.latency_ms / 1000,
-        )
-    except subprocess.CalledProcessError as error:
-        parser.exit(2, f"replay: git cannot read {arguments.repo}: {error.stderr.decode(errors='replace')}")
-    except LookupError as error:
-        parser.exit(2, f"replay: {error}\n")
+    for revision in (arguments.base, arguments.head):
+        try:
+            run_git(arguments.repo, "log", "--max-count=0", "--end-of-options", revision, "--")
+        except subprocess.CalledProcessError as error:
+            parser.exit(2, f"replay: {error.stderr.decode(errors='replace')}")
+    subject = arguments.repo, arguments.base, arguments.head, arguments.title, arguments.body
+    outcome = replay(*subject, latency=arguments.latency_ms / 1000)
     print(json.dumps(asdict(outcome), indent=2))
     if outcome.check_run is None:
         parser.exit(1, "replay: the server posted no check run.\n")

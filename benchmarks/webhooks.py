@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 import aiohttp
 
 from benchmarks.deployment import generated
-from benchmarks.deployment.reviewing import review
+from benchmarks.deployment.reviewing import rehearse, review
 from benchmarks.deployment.server import Server, wait_until
 from benchmarks.deployment.shop import open_shop
 from tests import synthetic
@@ -49,6 +49,8 @@ def answer_under_load(seconds: int = 20, rate: int = 20) -> Figures:
                 deliveries.append(github.events.pull_request(large[-1]))
             else:
                 deliveries.append(github.events.pull_request(small[number % len(small)], "synchronize"))
+        for pull in [*small, *large]:
+            rehearse(pull)
         started = time.monotonic()
         times = sorted(asyncio.run(_answer_times(shop.server, deliveries, rate)))
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from benchmarks.deployment.server import Server, wait_until
 from tests.standin import Delivery, Pull
+from tests.standin.graph.schema import schema
 from tests.standin.rest.shapes import Shapes
 
 REVIEW_SECONDS = 900
@@ -20,10 +21,18 @@ class Outcome:
     seconds: float  # from the delivery to the answer to the last write
 
 
+def rehearse(pull: Pull) -> None:
+    """Have the stand-in do its own work now, so that it is not counted as the server's."""
+    schema()
+    for sha in pull.commits[-50:]:
+        pull.repository.git.commit_diff(sha)
+
+
 def review(server: Server, pull: Pull, delivery: Delivery | None = None) -> Outcome:
     """The server must be otherwise idle. By default the event is `opened`."""
     github = pull.repository.hub
     delivery = delivery or github.events.pull_request(pull)
+    rehearse(pull)
     runs_before = server.ended_runs
     github.log.clear()
     started = time.monotonic()

@@ -21,10 +21,7 @@ class Shop:
         hosted = hosted or self.hosted
         branch = f"{hosted.owner}-{len(hosted.pulls)}"
         generated.import_commits(self.repository, branch, "main", commits)
-        pull = hosted.open_pull(branch, title=commits[0][0])
-        for sha in pull.commits[:10]:
-            hosted.git.commit_diff(sha)  # now, so that the stand-in takes no time from the server later
-        return pull
+        return hosted.open_pull(branch, title=commits[0][0])
 
 
 @contextmanager

@@ -15,6 +15,8 @@ ENVIRONMENT = {
     "GIT_CONFIG_GLOBAL": os.devnull,
     "GIT_CONFIG_NOSYSTEM": "1",
     "GIT_LITERAL_PATHSPECS": "1",
+    "GIT_NO_LAZY_FETCH": "1",  # a partial clone must not fetch from its origin
+    "GIT_ALLOW_PROTOCOL": "none",
 }
 CONFIG = """
 [core]
