@@ -1,12 +1,8 @@
 """What a review comment tells of the lines that it was left on."""
 
-import re
-
 from msgspec import Struct
 
 from bot.model.suggestion import ReviewComment
-
-_HUNK_HEADER = re.compile(r"@@ -\d+(?:,\d+)? \+(\d{1,9})")
 
 
 class Target(Struct, frozen=True):
@@ -35,10 +31,6 @@ def target_of(comment: ReviewComment, *, untouched: bool) -> Target:
 def lines_seen(comment: ReviewComment) -> list[str]:
     """The new side of the comment's diff hunk, which ends on the last line commented on."""
     rows = comment.diff_hunk.replace("\r\n", "\n").removesuffix("\r").removesuffix("\n").split("\n")
-    header = _HUNK_HEADER.match(rows[0])
-    if header or not comment.diff_hunk:
+    if rows[0].startswith("@@") or not comment.diff_hunk:
         del rows[0]
-    lines = [row[1:].removeprefix("\ufeff") for row in rows if not row.startswith(("-", "\\"))]
-    if header and comment.original_line and comment.original_line >= int(header[1]):
-        return lines[: comment.original_line - int(header[1]) + 1]
-    return lines
+    return [row[1:].removeprefix("\ufeff") for row in rows if not row.startswith(("-", "\\"))]
