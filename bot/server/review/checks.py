@@ -23,12 +23,13 @@ class Stamp(NamedTuple):
 
     subject: str  # the pull request's number, or MERGE_GROUP
     basis: str  # digest of what was judged besides the head: base branch, title and description
+    members: str = ""  # the numbers of all the pull requests that share the head, with commas
     verdict: str = _PENDING  # digest of what cannot be changed in a completed run
     wording: str = ""  # digest of what can
 
     @classmethod
     def of(cls, run: CheckRun) -> Self:
-        return cls(*[*run.external_id.split(":"), "", "", ""][:4])
+        return cls(*[*run.external_id.split(":"), ""][: len(cls._fields)])
 
     def __str__(self) -> str:
         return ":".join(self)
@@ -72,7 +73,7 @@ class Checks:
         if (
             latest
             and latest.conclusion == result["conclusion"]
-            and Stamp.of(latest)[:3] == stamp[:3]
+            and Stamp.of(latest)._replace(wording=stamp.wording) == stamp
             and not afresh
         ):
             if Stamp.of(latest) != stamp:

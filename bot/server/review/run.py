@@ -78,7 +78,7 @@ class _Run:
                 await cancel(self._repository, subject.own.check_runs)
                 return
             reports = await together(*map(self._assess, subject.members))
-            changed = await self._publish(subject, dict(zip(_numbers(subject), reports, strict=True)))
+            changed = await self._publish(subject, dict(zip(subject.numbers, reports, strict=True)))
             if changed is None:
                 self.needs_second_look |= self._may_lag(subject.own, reports[0])
                 return
@@ -155,7 +155,8 @@ class _Run:
         raise Unavailable("GitHub kept failing to take the result.")
 
     async def _post_check(self, subject: Subject, judged: Subject, reports: Mapping[int, Report]) -> None:
-        own, worst = subject.own, _worst(subject, reports)
+        own = subject.own
+        worst = min(subject.members, key=lambda state: _BY_GRAVITY.index(reports[state.number].verdict))
         report = reports[worst.number]
         if len(reports) > 1:
             listed = ", ".join(map(str, reports))
@@ -180,12 +181,7 @@ class _Run:
         own, job = subject.own, self._job
         if own.in_merge_group or not own.is_open:
             return False
-        report, worst = reports[own.number], _worst(subject, reports)
-        if (verdict := reports[worst.number].verdict) != report.verdict:
-            remark = (
-                f"The check says {verdict}, because pull request {worst.number} has the same head commit."
-            )
-            report = replace(report, remarks=(remark, *report.remarks))
+        report = reports[own.number]
         created, *_ = await together(
             post_comment(self._repository, own, report, quiet=job.quiet),
             route(self._repository, own, report.routing, quiet=job.quiet),
@@ -198,14 +194,6 @@ class _Run:
         if self._job.trigger != "push" or self._job.head in (None, state.head):
             return False
         return all(commit.sha != self._job.head for commit in report.commits)
-
-
-def _numbers(subject: Subject) -> list[int]:
-    return [state.number for state in subject.members]
-
-
-def _worst(subject: Subject, reports: Mapping[int, Report]) -> State:
-    return min(subject.members, key=lambda state: _BY_GRAVITY.index(reports[state.number].verdict))
 
 
 def _is_stale(state: State) -> bool:

@@ -25,9 +25,17 @@ class Subject(Struct, frozen=True):
         own = [self.own] if self.own.is_open or self.own.in_merge_group else []
         return sorted([*own, *self.sharing], key=lambda state: state.number)
 
+    @property
+    def numbers(self) -> list[int]:
+        return [state.number for state in self.members]
+
     def stamp(self, state: State) -> Stamp:
         basis = digest([(each.number, each.base_branch, each.title, each.body) for each in self.members])
-        return Stamp(MERGE_GROUP if state.in_merge_group else str(state.number), basis)
+        return Stamp(
+            MERGE_GROUP if state.in_merge_group else str(state.number),
+            basis,
+            ",".join(map(str, self.numbers)),
+        )
 
     @property
     def rechecks(self) -> list[int]:
@@ -64,7 +72,9 @@ async def read_subject(
             return None
 
     # GitHub does not link a fork's commit to its pull requests, so look at earlier runs and recent activity.
-    stamped = {int(name) for run in own.check_runs if (name := Stamp.of(run).subject).isdecimal()}
+    stamped = {
+        int(name) for run in own.check_runs for name in Stamp.of(run).members.split(",") if name.isdecimal()
+    }
     others = await together(*map(read_other, (stamped | own.recent_with_same_head) - {own.number}))
     return Subject(
         own, tuple(other for other in others if other and other.is_open and other.head == own.head)

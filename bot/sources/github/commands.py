@@ -31,13 +31,14 @@ def commands_in(body: str) -> list[Command]:
         if token.type == "inline" and token.level == 1
         for line in token.content.split("\n")
     )
-    # People copy a command together with its backticks.
-    words = (line.replace("`", "").split() for line in lines)
+    # People copy a command with its backticks. Followed by more words, it is only talked about.
+    bare = (line.strip("`") if line.endswith("`") else line for line in lines)
+    words = (line.split() for line in bare)
     return [_parse(line[1:]) for line in words if line and line[0].lower() == "/assay"][:MAX_COMMANDS]
 
 
 def _parse(words: list[str]) -> Command:
-    verb, target, commit = (word.lower().rstrip(".,:") for word in [*words, "", "", ""][:3])
+    verb, target, commit = (word.lower().strip("`.,:") for word in [*words, "", "", ""][:3])
     if verb == "recheck":
         return Command("recheck")
     if verb != "allow":

@@ -204,10 +204,9 @@ async def test_a_shared_head_stays_red_until_the_blocked_one_closes(app, blocked
             await app.run(pull)
         assert pull.check_run.conclusion == "failure"
     assert len(app.shop.check_runs) == 1
-    assert "pull request 1 has the same head" in clean.app_comments[0].body
+    assert "Pull requests 1, 2 share this commit" in clean.check_run.summary
 
     blocked.close()
     with suppress(RetryLater):
         await app.run(blocked)
     assert clean.check_run.conclusion == "success"
-    assert "same head" not in clean.app_comments[0].body

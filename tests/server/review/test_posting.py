@@ -264,7 +264,7 @@ async def test_a_broken_database_does_not_cost_the_verdict(app):
 async def test_a_check_that_a_crash_left_on_an_earlier_head_is_ended(app):
     pull = app.open()
     await app.run(pull)
-    left = app.shop.add_check_run("Assay", pull.head, status="in_progress", external_id="1:basis:pending:")
+    left = app.shop.add_check_run("Assay", pull.head, status="in_progress", external_id="1:basis:1:pending:")
     app.git.commit("Round the total", {"shop/cart.py": "total = 0.0\n"})
     pull.push()
     await app.run(pull)
@@ -286,4 +286,4 @@ async def test_a_force_pushed_secret_is_still_mentioned(app):
     pull.push()
     await app.run(pull)
     assert pull.check_run.conclusion == "success"
-    assert "force" in pull.app_comments[0].body.lower()
+    assert "github-token" in pull.app_comments[0].body
