@@ -109,7 +109,8 @@ class _Constants:
     def _values(self) -> dict[str, float]:
         """The largest number given to each name, as a variable, a key or a default."""
         values: dict[str, float] = {}
-        binding = rf"""\b(\w{{1,60}})["']?{_IS_SET_TO}({_NUMBER}(?: *\* *{_NUMBER}){{0,2}})\b"""
+        product = rf"{_NUMBER}(?: *\* *{_NUMBER}){{0,2}}"
+        binding = rf"""\b(\w{{1,60}})(?=["']?{_IS_SET_TO}({product})\b)"""
         for name, amount in re.findall(binding, self._code):
             values[name] = max(values.get(name, 0), self.evaluate(amount))
         return values

@@ -23,7 +23,7 @@ class Source:
 
     def find_all(self, rule: Rule) -> list[SgNode]:
         """Matches in the order in which they start, an outer node before those inside it."""
-        return self._root.find_all({"rule": rule})  # type: ignore[typeddict-item]
+        return self._root.find_all(**rule)
 
     @cached_property
     def code(self) -> str:

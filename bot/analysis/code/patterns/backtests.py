@@ -13,19 +13,23 @@ _USES_FRAMEWORK = re.compile(
     r"^class \w+\([\w.]*Strategy\)|\b(?:Cerebro|Backtest|run_algorithm|order_target\w*)\(|Portfolio\.from_",
     re.M,
 )
-_POSITION = re.compile(r"pos|sig|weight|holding", re.I)
-_RETURN = re.compile(r"ret(?!ry)|pct_change|\.diff\(|'r'|\"r\"", re.I)
+_DECLARES_BACKTEST = re.compile(r"\b(?:def|class) \w{0,40}back_?test", re.I)
+_LAGGED = (".shift()", ".shift(1)")
+_POSITION = re.compile(r"position|\bpos\b|signal|\bsig\b|holding|\.shift\(1?\)$", re.I)
+_RETURN = re.compile(r"""return|(?:\b|_)rets?(?:\b|_)|pct_change|\.diff\(|\[["']r["']\]""", re.I)
 _ARITHMETIC = re.compile(r"[\w\])] *[-*/] *[\w(]")
 _FLAG_VALUES = {"True", "False", "None", "0", "1", "-1", "0.0"}
 
-# What a simulation keeps track of. Live trading and reports name some of these, but walk no history.
+# What a simulation keeps track of. A scanner that suggests a trade names one or two of these.
 _BOOKKEEPING = {
     "entry": re.compile(r"(?:entry|buy)_?(?:price|px)|^entry$"),
     "exit": re.compile(r"(?:exit|sell)_?(?:price|px|reason)"),
     "holding": re.compile(r"position|shares|^pos$|in_trade"),
     "money": re.compile(r"cash|capital|equity|balance|portfolio|invested"),
     "trades": re.compile(r"trades|trade_log"),
-    "result": re.compile(r"pnl|profit(?!_target)|win_?rate|drawdown|sharpe|total_return"),
+    "gain": re.compile(r"pnl|profit(?!_target|_factor)"),
+    "score": re.compile(r"win_?rate|profit_factor"),
+    "risk": re.compile(r"drawdown|sharpe|total_return"),
 }
 _MIN_BOOKKEEPING = 3
 
@@ -38,23 +42,21 @@ def simulations(program: Program, walks: list[Walk]) -> list[int]:
 
 
 def _strategy_returns(program: Program) -> list[int]:
-    """Positions times returns, where one of the two is moved by a row so that no trade sees the future."""
-    shifted: set[str] = set()
+    """A column of positions times a column of returns."""
+    positions: set[str] = set()
     returns: set[str] = set()
     for step in program.steps:
         if step.kind != "assign":
             continue
-        factors = step.text.split("*")
-        if len(factors) > 1 and (".shift(" in step.text or any(name in step.text for name in shifted)):
-            earning = [bool(_RETURN.search(f)) or any(name in f for name in returns) for f in factors]
-            holding = [
-                bool(_POSITION.search(f)) or f.strip().endswith((".shift()", ".shift(1)")) for f in factors
-            ]
-            if any(earning) and any(held and not earns for held, earns in zip(holding, earning, strict=True)):
-                return [step.start]
-        if ".shift(" in step.text:
-            shifted.add(step.target)
-        if ".pct_change(" in step.text and len(step.target) > 2:
+        factors = [factor.strip() for factor in step.text.split("*")]
+        earned = [f for f in factors if _RETURN.search(f) or f in returns]
+        held = [f for f in factors if f not in earned and (_POSITION.search(f) or f in positions)]
+        # A scanner may scale one return by a signal. Whole columns are subscripted or moved by a row.
+        if earned and held and ("[" in step.text or ".shift(" in step.text or positions.intersection(held)):
+            return [step.start]
+        if step.text.endswith(_LAGGED):
+            positions.add(step.target)
+        elif ".pct_change(" in step.text:
             returns.add(step.target)
     return []
 
@@ -90,16 +92,20 @@ def _carries_flag(program: Program, walk: Walk) -> bool:
 
 
 def _bookkeeping(program: Program, walks: list[Walk]) -> list[int]:
-    """An account that changes from row to row, or a walk beside enough of a simulation's records."""
-    for walk in walks:
-        kept = _records_kept(walk.reads)
+    """An account that changes as prices come in, or enough of a simulation's records."""
+    updates = [step for step in program.steps if step.kind == "update"]
+    for steps in (updates, *(walk.reads for walk in walks)):
+        kept = _records_kept(steps)
         if "money" in kept and "holding" in kept:
-            return [walk.loop.start, *kept.values()]
-    kept = _records_kept(program.steps) if walks else {}
+            return list(kept.values())
+    if walks and (declared := _DECLARES_BACKTEST.search(program.code)):
+        return [declared.start(), walks[0].loop.start]
+
+    kept = _records_kept(program.steps)
     says_so = "backtest" in program.code.lower()
-    if ("result" in kept or says_so) and len(kept) + says_so >= _MIN_BOOKKEEPING:
-        return list(kept.values())
-    return []
+    measures_walk = walks and (says_so or kept.keys() & {"gain", "score", "risk"})
+    measures = measures_walk or ("score" in kept and "risk" in kept)
+    return list(kept.values()) if measures and len(kept) + says_so >= _MIN_BOOKKEEPING else []
 
 
 def _records_kept(steps: Sequence[Step]) -> dict[str, int]:

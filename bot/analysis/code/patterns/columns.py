@@ -10,7 +10,7 @@ _READS_COLUMN = re.compile(
 )
 _NAMED_COLUMN = re.compile(r"""\w\[f?["']""")
 _NO_FILTER = re.compile(
-    r"(?i:date|time|days|\.index|\.hour|\.year|日期)|\.(?:shape|size|empty|count)|^len\(|[<>]=? *0(?:\.0)?$"
+    r"(?i:date|time|days|\.index|\.hour|\.year|日期)|\.(?:shape|size|empty|count|notna|isna)|^len\(|[<>]=? *0(?:\.0)?$"
 )
 _OPENS_MASK = re.compile(r"(?:[\w\]]\[|[&|~]|where\(|select\(\[)[\s(]*$")
 _JOINS_MASK = re.compile(r"\s*\)\s*[&|]")
@@ -18,7 +18,7 @@ _JOINS_MASK = re.compile(r"\s*\)\s*[&|]")
 _CHOOSES_VALUE = re.compile(r",\s*(?!True|False|np\.nan)[A-Za-z_][\w.]*\[[^\n]{1,60}\],")
 _PRICE_NAME = re.compile(r"(?i)(?:\b|_)(?:price|close|rsi|[es]?ma_?\d+|macd|atr|vwap)(?:\b|_)")
 _SCREENS = re.compile(r"(?i)def \w{0,30}(?:scan|screen)")
-_STORED = re.compile(r"\] *= *\(?$")
+_NO_CHOICE = re.compile(r"(?:\] *=|assert) *\(?$")
 _FLAG_MASK = re.compile(
     r"""\b(\w+)(?:\.loc)?\[~?\1\[["'][^"'\n]{1,40}["']\]\]|\.query\(f?["'][^"'\n]{0,200}[<>]"""
 )
@@ -39,11 +39,18 @@ def column_filters(program: Program) -> list[int]:
         in_mask = _OPENS_MASK.search(before) or _JOINS_MASK.match(program.code, step.start + len(step.text))
         if in_mask and (on_prices or _NAMED_COLUMN.search(step.text)):
             masks.append(step.start)
-        elif on_prices and not _STORED.search(before):
-            latest_tests.append(step.start)
-    if masks or len(latest_tests) >= (1 if _SCREENS.search(program.code) else _MIN_LATEST_TESTS):
-        return masks + latest_tests
-    return []
+        elif on_prices and not _NO_CHOICE.search(before):
+            latest_tests.append(step)
+    is_screen = (
+        len(latest_tests) >= _MIN_LATEST_TESTS
+        or _SCREENS.search(program.code)
+        or any(_compares_prices(step) and _NAMED_COLUMN.search(step.text) for step in latest_tests)
+    )
+    return masks + [step.start for step in latest_tests] if masks or is_screen else []
+
+
+def _compares_prices(step: Step) -> bool:
+    return len(_PRICE_NAME.findall(step.text)) > 1
 
 
 def group_operations(program: Program) -> list[int]:
@@ -64,5 +71,5 @@ def _comparisons(program: Program) -> list[tuple[Step, bool]]:
             if step.kind == "assign" and on_prices:
                 derived |= names_in(step.target.partition("[")[0])
             elif step.kind == "compare" and not _NO_FILTER.search(step.text):
-                comparisons.append((step, on_prices or len(_PRICE_NAME.findall(step.text)) > 1))
+                comparisons.append((step, on_prices or _compares_prices(step)))
     return comparisons

@@ -6,14 +6,24 @@ Columns and libraries tell, since a variable can be called anything.
 import re
 
 _CLOSING_PRICE = "close|收盘|收盤|종가|終値"
-_INDICATORS = r"[es]ma\d*|ma\d+|vwap|atr\d*|rsi\d*|macd|ticker|pnl"
+_INDICATORS = r"[es]ma\d*|ma\d+|vwap|atr\d*|rsi\d*|macd|ticker|pnl|sharpe"
 _FIELDS = "open|high|low|volume|price|gap|symbol|returns?|positions?|signals?|成交量"
 _LIBRARIES = (
     "yfinance|talib|pandas_ta|ta|pandas_datareader|pandas_market_calendars|polygon|alpaca|alpaca_trade_api|"
     "ccxt|akshare|tushare|baostock|ib_insync|backtrader|backtesting|vectorbt|zipline|bt"
 )
 _BESIDE_PRICE = {"volume", "position", "positions", "signal", "signals"}
-_TRADE_TALK = ("ticker", "ohlc", "backtest", "candle", "stock", "stop_loss", "entry_price", "polygon.io")
+_TRADE_TALK = (
+    "ticker",
+    "ohlc",
+    "backtest",
+    "candle",
+    "stock",
+    "stop_loss",
+    "entry_price",
+    "bid_price",
+    "polygon.io",
+)
 
 _KEY = re.compile(r"""["']([^"'\n]{1,40})["']\]|\.([Cc]lose|[Hh]igh|[Ll]ow|[Vv]olume)\b(?!\()""")
 _WORD = re.compile(r"[a-z]+\d*|收[盘盤]|종가|終値|成交量")
@@ -47,7 +57,7 @@ def is_market_code(code: str) -> bool:
     sure = sum(1 for word in words if _SURE_COLUMN.fullmatch(word))
     likely = sum(1 for word in words if _LIKELY_COLUMN.fullmatch(word))
     # Data vendors shorten the columns of a bar to their initials.
-    if "c" in keys and len(keys & {"o", "h", "l", "v"}) >= 2:
+    if "c" in keys and len(keys & {"o", "h", "l", "v"}) >= 2 and not keys & {"a", "b"}:
         sure, likely = sure + 1, likely + 1
     lowered = code.lower()
     talk = any(word in lowered for word in _TRADE_TALK)

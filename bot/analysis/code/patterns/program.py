@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Literal
 
+from ast_grep_py import SgNode
 from msgspec import Struct
 
 from bot.analysis.code.languages import kinds
@@ -15,6 +16,13 @@ from bot.analysis.code.source import Source, span
 _MAX_TEXT = 400
 _MAX_LOOP_DEPTH = 8
 
+StepKind = Literal["assign", "update", "compare", "call"]
+
+_STEP_FIELDS: dict[str, tuple[StepKind, str, str]] = {
+    "assignment": ("assign", "left", "right"),
+    "augmented_assignment": ("update", "left", "right"),
+    "call": ("call", "function", "arguments"),
+}
 _NODES = {
     "any": [
         kinds("function_definition for_statement while_statement assignment augmented_assignment"),
@@ -28,11 +36,12 @@ _BYSTANDER = re.compile(
     r"^_*(?:plot|draw|render|print|display|show|format|test)(?:_|$)|_plot$|^setup"
     r"|^_*(?:create|make|build|generate|save)_.*(?:chart|plot|report)"
 )
+# As in `'green' if close > open else 'red'`.
 _PICKS_WORDING = re.compile(r"""["'] +if +\(?$""")
 
 
 class Step(Struct, frozen=True, gc=False):
-    kind: Literal["assign", "update", "compare", "call"]
+    kind: StepKind
     start: int
     target: str  # what is assigned to, or called
     text: str  # the value, the comparison or the arguments
@@ -104,37 +113,35 @@ class Program:
             start, end = span(node)
             if start < skip_until:
                 continue
-
-            def field(name: str, node=node) -> str:  # type: ignore[no-untyped-def]
-                child = node.field(name)
-                return self._cut(*span(child)) if child else ""
-
-            match node.kind():
-                case "function_definition" if _BYSTANDER.search(field("name").lower()):
+            kind = node.kind()
+            if kind == "function_definition":
+                name = self._field(node, "name")
+                if _BYSTANDER.search(name.lower()):
                     skip_until = end
-                case "function_definition":
-                    self.functions.append(Block("function", start, end, field("name")))
-                case "for_statement" | "while_statement" as kind:
-                    open_loops = [*(outer for outer in open_loops if outer > start), end]
-                    if len(open_loops) > _MAX_LOOP_DEPTH:
-                        skip_until = end
-                    elif kind == "for_statement":
-                        self.loops.append(Block("for", start, end, field("left"), field("right")))
-                    else:
-                        self.loops.append(Block("while", start, end, "", field("condition")))
-                case "assignment":
-                    self._add("assign", start, field("left"), field("right"))
-                case "augmented_assignment":
-                    self._add("update", start, field("left"), field("right"))
-                case "call":
-                    self._add("call", start, field("function"), field("arguments"))
-                case _ if not _PICKS_WORDING.search(self.code, max(start - 10, 0), start):
-                    self._add("compare", start, "", self._cut(start, end))
+                else:
+                    self.functions.append(Block("function", start, end, name))
+            elif kind in ("for_statement", "while_statement"):
+                open_loops = [*(outer_end for outer_end in open_loops if outer_end > start), end]
+                if len(open_loops) > _MAX_LOOP_DEPTH:
+                    skip_until = end
+                elif kind == "for_statement":
+                    self.loops.append(
+                        Block("for", start, end, self._field(node, "left"), self._field(node, "right"))
+                    )
+                else:
+                    self.loops.append(Block("while", start, end, "", self._field(node, "condition")))
+            elif kind in _STEP_FIELDS:
+                step_kind, target, value = _STEP_FIELDS[kind]
+                self._add(step_kind, start, self._field(node, target), self._field(node, value))
+            elif not _PICKS_WORDING.search(self.code, max(start - 10, 0), start):
+                self._add("compare", start, "", self._cut(start, end))
+
+    def _field(self, node: SgNode, name: str) -> str:
+        child = node.field(name)
+        return self._cut(*span(child)) if child else ""
 
     def _cut(self, start: int, end: int) -> str:
         return self.code[start : min(end, start + _MAX_TEXT)]
 
-    def _add(
-        self, kind: Literal["assign", "update", "compare", "call"], start: int, target: str, text: str
-    ) -> None:
+    def _add(self, kind: StepKind, start: int, target: str, text: str) -> None:
         self.steps.append(Step(kind, start, target, text, names_in(text)))

@@ -6,14 +6,19 @@ from msgspec import Struct
 
 from bot.analysis.code.patterns.program import Block, Program, Step, names_in
 
-_OVER_ROWS = re.compile(r"""\.iter(?:rows|tuples)\(|\.to_dict\(.*records|\[["'](?:adj )?close["']\]""", re.I)
+_OVER_ROWS = re.compile(
+    r"""\.iter(?:rows|tuples)\(|\.to_dict\(.*records|\[["'](?:adj )?close["']\]"""
+    r"""|(?<!ticker)(?<!symbol)(?<!code)["']\]\.(?:values\b(?!\()|to_numpy\()""",
+    re.I,
+)
+_NEIGHBOUR = re.compile(r"[\w (-]+[-+][\w )]+")
 _OVER_DATES = re.compile(r"\.index\b(?!\()|(?:\b|_)(?:dates|days|sessions|date_range)\b")
 _OVER_POSITIONS = re.compile(r"\b(?:a?range|enumerate)\(")
 _NOT_ROWS = re.compile(
-    r"ticker|symbol|stock|column|file|batch|param|result|retr|attempt|simul|epoch|trial", re.I
+    r"ticker|symbol|stock|instrument|codes|column|file|batch|param|result|retr|attempt|simul|epoch|trial", re.I
 )
 _SUBSCRIPT = re.compile(r"(\b\w+|[\])])\[(?=([^\[\]]{1,60}))")
-_ROW_ACCESS = re.compile(r"\.(?:iloc|loc|iat|at)\[([^\[\]:,]{1,60})[\],]")
+_ROW_NUMBER = re.compile(r"\.iloc\[([^\[\]:,]{1,60})[\],]")
 _FEW_TURNS = re.compile(r"range\((?:-?\d, *)?-?\d\)|.*\[:\d\]")
 _DRAWS = re.compile(r"\b(?:plt|ax\w{0,3})\.\w+\(")
 _PICKS_POINT = re.compile(r"\.(?:idx|arg)(?:max|min)\(|find_peaks\(|argrel\w+\(")
@@ -27,9 +32,9 @@ class Walk(Struct, frozen=True):
 
     loop: Block
     cursor: frozenset[str]  # the loop's variables
+    positions: frozenset[str]  # those, and what is computed from them alone
     derived: frozenset[str]  # variables that hold something of the current row
     reads: tuple[Step, ...]  # the steps that use the current row
-    by_position: bool  # it reads rows through pandas' indexers
     looks_back: bool  # it also reads a neighbouring row
 
     @property
@@ -112,7 +117,7 @@ def _takes_extreme(text: str) -> bool:
 
 
 def _calls_with_row(program: Program, walk: Walk) -> list[tuple[Step, Block]]:
-    row = walk.cursor | walk.derived
+    row = walk.positions | walk.derived
     return [(call, helper) for call, helper in program.calls_in(walk.loop) if call.names & row]
 
 
@@ -122,36 +127,36 @@ def _as_walk(program: Program, loop: Block) -> Walk | None:
         cursor = names_in(loop.over) & {step.target for step in steps if step.kind == "update"}
     else:
         cursor = names_in(loop.name) - {"_"}
-    gives_rows = bool(_OVER_ROWS.search(loop.over))
-    gives_dates = bool(_OVER_DATES.search(loop.over))
     counts = loop.kind == "while" or bool(_OVER_POSITIONS.search(loop.over))
+    gives_rows = bool(_OVER_ROWS.search(loop.over))
     if not cursor or (not gives_rows and _NOT_ROWS.search(loop.over)):
         return None
 
-    # A position says nothing of a row until something is looked up with it.
+    walk = _follow_cursor(loop, cursor, steps, gives_rows)
+    if _OVER_DATES.search(loop.over) or (walk.reads and (gives_rows or counts)):
+        return walk
+    # Any other collection, such as a list of candidates, must hold row numbers.
+    numbered = (index for step in walk.reads for index in _ROW_NUMBER.findall(step.text))
+    return walk if any(names_in(index) & walk.positions for index in numbered) else None
+
+
+def _follow_cursor(loop: Block, cursor: frozenset[str], steps: list[Step], gives_rows: bool) -> Walk:
+    """Traces the loop's variables through its body. A position is no row until something is looked up."""
+    spans_table = "len(" in loop.over or bool(_OVER_DATES.search(loop.over))
     positions = set(cursor)
     derived = set(cursor) if gives_rows else set()
     reads = []
-    by_position = looks_back = False
+    looks_back = False
     for step in steps:
         indexes = _indexes(step.text, positions) if step.names & positions else []
-        passes_on = step.kind == "call" and step.names & cursor and (gives_dates or "len(" in loop.over)
-        if indexes or passes_on or step.names & derived:
+        hands_over = spans_table and step.kind == "call" and step.names & cursor
+        uses_row = indexes or hands_over or step.names & derived
+        if uses_row:
             reads.append(step)
-            by_position |= any(names_in(index) & positions for index in _ROW_ACCESS.findall(step.text))
-            looks_back |= any(":" not in index and ("-" in index or "+" in index) for index in indexes)
-        if step.kind == "assign" and "[" not in step.target:
-            if reads and reads[-1] is step:
-                derived |= names_in(step.target)
-            elif step.names & positions:
-                positions |= names_in(step.target)
-    if not (
-        gives_dates
-        or (reads and (gives_rows or counts))
-        or (by_position and ".iloc[" in program.text_of(loop))
-    ):
-        return None
-    return Walk(loop, cursor, frozenset(derived), tuple(reads), by_position, looks_back)
+            looks_back |= any(map(_NEIGHBOUR.fullmatch, indexes))
+        if step.kind == "assign" and "[" not in step.target and (uses_row or step.names & positions):
+            (derived if uses_row else positions).update(names_in(step.target))
+    return Walk(loop, cursor, frozenset(positions), frozenset(derived), tuple(reads), looks_back)
 
 
 def _indexes(text: str, positions: set[str]) -> list[str]:
