@@ -1,5 +1,6 @@
 """Every secret in one text. Finders are imported only when the search gives them something to do."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
@@ -28,20 +29,20 @@ def _candidates(
     data: bytes, found: dict[int, list[int]], terrain: Terrain, custom: Sequence[CustomRule], depth: int
 ) -> Iterator[Hit]:
     """The more specific finders come first."""
-    finders: dict[Finder, list[int]] = {}
+    finders: dict[Finder, list[int]] = defaultdict(list)
     formats: list[tuple[Rule, list[int]]] = []
     for number, ends in sorted(found.items()):
         target = rulebook().targets[number]
         if isinstance(target, Rule):
             formats.append((target, ends))
         else:
-            finders.setdefault(target, []).extend(ends)
+            finders[target] += ends
 
     for own_rule in custom:
         from bot.analysis.secrets.custom import find_custom
 
         yield from find_custom(own_rule, data)
-    if "private_key" in finders:
+    if finders["private_key"]:
         from bot.analysis.secrets.private_keys import find_private_keys
 
         yield from find_private_keys(data, finders["private_key"])
@@ -49,12 +50,13 @@ def _candidates(
         from bot.analysis.secrets.formats import find_format
 
         yield from find_format(rule, data, ends, terrain)
-    if "encoded" in finders and depth < _DEEPEST_ENCODING:
+    if finders["encoded"] and depth < _DEEPEST_ENCODING:
         yield from _find_encoded(data, finders["encoded"], terrain, custom, depth + 1)
-    if "named" in finders:
+    below = finders["named_above"] + ([] if terrain.source else finders["named_plainly"])
+    if below or finders["named"]:
         from bot.analysis.secrets.named import find_named
 
-        yield from find_named(data, finders["named"], terrain)
+        yield from find_named(data, finders["named"], below, terrain)
 
 
 def _find_encoded(

@@ -121,18 +121,16 @@ def _unrecognised_before(secrets: DiffSecrets, files: Sequence[FileChange]) -> l
     hits = {added.hit.value: added.hit for added in secrets.added if not added.hit.rule.identifies_itself}
     if not hits:
         return []
-    old_text = b"\n".join(part for file in files for hunk in file.hunks for part in _old_parts(hunk))
+    hunks = [hunk for file in files if file.status != "added" for hunk in file.hunks]
+    old_text = b"\n".join(part for hunk in hunks for part in _old_parts(hunk))
     return [hits[value] for value in KnownValues(hits).whole_in(old_text) if value in hits]
 
 
 def _old_parts(hunk: Hunk) -> Iterator[bytes]:
-    if hunk.removed:
-        yield hunk.removed
-    line_count = hunk.text.count(b"\n") + (not hunk.text.endswith(b"\n"))
-    if hunk.added != ((hunk.start, hunk.start + line_count),):
-        lines = hunk.text.split(b"\n")
-        position = 0
-        for first, end in hunk.added:
-            yield from lines[position : first - hunk.start]
-            position = end - hunk.start
-        yield from lines[position:]
+    yield hunk.removed
+    lines = hunk.text.split(b"\n")
+    position = 0
+    for first, end in hunk.added:
+        yield from lines[position : first - hunk.start]
+        position = end - hunk.start
+    yield from lines[position:]

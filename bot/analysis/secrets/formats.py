@@ -12,25 +12,29 @@ from bot.analysis.secrets.checksums import VERIFIERS
 from bot.analysis.secrets.encoding import base64_text
 from bot.analysis.secrets.hit import Doubt, Hit
 from bot.analysis.secrets.lookalikes import is_marked_as_example
-from bot.analysis.secrets.rulebook import Rule
+from bot.analysis.secrets.rulebook import Rule, rulebook
 from bot.analysis.secrets.search import windows
-from bot.analysis.secrets.shapes import is_filler, is_random, word_share
+from bot.analysis.secrets.shapes import is_filler, is_random, word_share, words_of
 from bot.analysis.secrets.terrain import Terrain
 from bot.analysis.secrets.values import Likelihood, as_key, as_password, is_echo
 
-REACH = 8000  # how far a match may lie from its trigger
+# How far a match may lie from its trigger.
+TOKEN_REACH = 8000
+CONTEXT_REACH = 700
 NEARBY = 300
 _BLOB_EDGE = 40
 # No letter or digit may come before, unless it ends an escape such as \n or %3D.
 _OPENING = r"(?:^|[^A-Za-z0-9]|\\[nrt]|%[0-9A-F]{2}|\\u00[0-9a-fA-F]{2}|\x1b\[[0-9;]{0,8}m)"
 _CLOSING = r"(?:[^A-Za-z0-9]|$)"
-_LOCAL_HOST = rb"@(?:tcp\()?(?:127\.0\.0\.1|[a-z_-]+(?![\w.-]))"
+_START_OF_2026 = 1_767_225_600
+_LOCAL_HOST = rb"@(?:tcp\()?(?:127\.0\.0\.1|[a-z][\w-]*+(?![\w.-]))"
 _HARMLESS_CLAIMS = rb'"(?:John Doe|1234567890|supabase-demo|joe)"|"role": ?"anon"|"alg": ?"none"'
 
 
 def find_format(rule: Rule, data: bytes, ends: list[int], terrain: Terrain) -> Iterator[Hit]:
     pattern = _compiled(f"{rule.lead or _OPENING}({rule.prefix}({rule.body})){rule.tail or _CLOSING}")
-    for position, limit in windows(ends, REACH if rule.judge in ("token", "jwt") else 2 * NEARBY, REACH):
+    reach = TOKEN_REACH if rule.judge in ("token", "jwt") else CONTEXT_REACH
+    for position, limit in windows((max(0, end - reach), end + reach) for end in ends):
         while match := pattern.search(data, position, limit):
             start, position = match.span(1)
             if hit := _judged(rule, data, start, match.start(2), position, terrain):
@@ -53,6 +57,8 @@ def _judged(rule: Rule, data: bytes, start: int, body_start: int, end: int, terr
         return _judged_as_generic(Hit(rule, start, end, written), data[end : end + 40], nearby, terrain)
     if _lies_in_blob(data, start, end):
         return None
+    if rule.judge == "jwt" and terrain.sample and _is_spent(written, data[max(0, start - 80) : start]):
+        return Hit(rule, start, end, b"")
     if not _is_real_token(rule, written, data[body_start:end].decode("latin-1")):
         return Hit(rule, start, end, b"")
     return Hit(rule, start, end, written, _doubt_about_token(rule, written))
@@ -100,6 +106,16 @@ def _is_real_token(rule: Rule, token: bytes, body: str) -> bool:
         content = (base64_text(header) or b"") + (base64_text(claims) or b"")
         return not re.search(_HARMLESS_CLAIMS, content) and is_random(signature.decode(), 16)
     return not _is_made_up(body[-200:])
+
+
+def _is_spent(jwt: bytes, before: bytes) -> bool:
+    """Named as a fake, or long expired. The date is fixed, so that no verdict changes overnight."""
+    if not rulebook().words.harmless_words.isdisjoint(
+        words_of(before.rpartition(b"\n")[2].decode("latin-1"))
+    ):
+        return True
+    expiry = re.search(rb'"exp": ?(\d{1,12})\b', base64_text(jwt.split(b".")[1]) or b"")
+    return expiry is not None and int(expiry[1]) < _START_OF_2026
 
 
 def _is_made_up(body: str) -> bool:

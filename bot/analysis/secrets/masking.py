@@ -5,7 +5,7 @@ from functools import cached_property
 
 from bot.analysis.secrets.detect import detect
 from bot.analysis.secrets.hit import Hit
-from bot.analysis.secrets.search import Searcher, compile_patterns
+from bot.analysis.secrets.search import Searcher, compile_patterns, windows
 
 MASK = b"[secret]"
 _LONGEST_LITERAL = 2000
@@ -62,13 +62,9 @@ def hide(text: str, spans: list[tuple[int, int]]) -> str:
     if not spans:
         return text
     data = as_bytes(text)
-    kept: list[bytes] = []
-    done = 0
-    for start, end in sorted(spans):
-        if start > done or not kept:
-            kept.append(data[done:start])
-        done = max(done, end)
-    return MASK.join([*kept, data[done:]]).decode(errors="replace")
+    starts, ends = zip(*windows(spans), strict=True)
+    kept = [data[start:end] for start, end in zip((0, *ends), (*starts, len(data)), strict=True)]
+    return MASK.join(kept).decode(errors="replace")
 
 
 def mask_texts(texts: Sequence[str]) -> list[str]:

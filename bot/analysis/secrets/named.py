@@ -47,9 +47,14 @@ class _Named(Struct, frozen=True, gc=False):
     nearby: str  # in lower case, with the value
 
 
-def find_named(data: bytes, ends: list[int], terrain: Terrain) -> Iterator[Hit]:
+def find_named(data: bytes, in_line: list[int], below: list[int], terrain: Terrain) -> Iterator[Hit]:
+    """`in_line` and `below` are offsets in values whose name stands in the same line, or perhaps above."""
     promise_of_name = lru_cache(maxsize=1024)(promise_of)  # for one text only: a "name" may be a secret
-    for first, last in windows(ends, NAME_TO_VALUE, 0):
+    spans = [(max(0, end - NAME_TO_VALUE), end) for end in below]
+    for end in in_line:
+        earliest = max(0, end - NAME_TO_VALUE)
+        spans.append((max(earliest, data.rfind(b"\n", earliest, end)), end))
+    for first, last in windows(spans):
         offset = max(0, first - NEARBY)
         piece = data[offset : last + NAME_TO_VALUE + LONGEST_VALUE]
         text = piece.decode("latin-1")  # one character for each byte
@@ -75,7 +80,8 @@ def _name_at(text: str, keyword_start: int, end: int) -> tuple[str, str]:
     if name.lower() in ("key", "token") and before.lower().endswith(_SPACED_QUALIFIERS):
         name = f"{before.split()[-1]} {name}"
     is_part_of_address = before.endswith(("checksum/", "hash/")) or "arn:" in before.rpartition(" ")[2]
-    return ("" if len(name) > LONGEST_NAME or is_part_of_address else name), before
+    ends_base64 = len(name) <= 4 and before.endswith(("+", "/")) and text.startswith("=", end)
+    return ("" if len(name) > LONGEST_NAME or is_part_of_address or ends_base64 else name), before
 
 
 def _judged(named: _Named, offset: int, terrain: Terrain) -> Hit | None:
@@ -144,7 +150,8 @@ def _likelihood(named: _Named, value: str, terrain: Terrain) -> Likelihood:
             return Likelihood(is_chosen or bool(as_key(value, 14)) or is_sign_soup(value))
         case Promise.HINT:
             is_pgp_fingerprint = len(value) == 40 and is_hex(value) and value.isupper()
-            return Likelihood(not is_pgp_fingerprint and bool(as_key(value, 18) or is_sign_soup(value)))
+            least = 32 if terrain.sample else 18
+            return Likelihood(not is_pgp_fingerprint and bool(as_key(value, least) or is_sign_soup(value)))
         case Promise.BARE_KEY:
             is_plain = value.removeprefix("base64:").strip("=").replace("+", "").replace("/", "").isalnum()
             is_unlikely = terrain.sample or loose or is_hex(value) or not is_plain

@@ -3,11 +3,11 @@
 from enum import Enum, auto
 
 from bot.analysis.secrets.rulebook import rulebook
-from bot.analysis.secrets.shapes import words_of
+from bot.analysis.secrets.shapes import word_share, words_of
 
 # Found at the end of a word, too: `dbpassword`, `apikey`.
 _ENDINGS = "password", "passwd", "passphrase", "secret", "token", "key"
-_NO_KEYS = frozenset({"monkey", "donkey", "turkey", "hockey", "jockey", "whiskey"})
+_NO_KEYS = frozenset({"monkey", "donkey", "turkey", "hockey", "jockey", "whiskey", "passkey"})
 _VAGUE = frozenset(
     {"auth", "authorization", "credential", "credentials", "creds", "pat", "pepper", "secrets"}
 )
@@ -29,7 +29,9 @@ def promise_of(name: str) -> Promise | None:
     lists = rulebook().words
     words = [part for word in words_of(name) for part in _split_ending(word)]
     position = next((n for n in reversed(range(len(words))) if _is_keyword(words[n])), None)
-    if position is None or not lists.harmless_words.isdisjoint(words_of(name.rpartition(".")[2])):
+    if position is None or (len(name) >= 16 and "_" not in name and word_share(name) < 0.45):
+        return None
+    if not lists.harmless_words.isdisjoint(words_of(name.rpartition(".")[2])):
         return None
     before, keyword, after = words[:position], words[position], words[position + 1 :]
     if not lists.descriptor_suffixes.isdisjoint(after):
@@ -44,8 +46,10 @@ def promise_of(name: str) -> Promise | None:
 
 
 def _split_ending(word: str) -> tuple[str, ...]:
-    ending = next((ending for ending in _ENDINGS if word.endswith(ending) and word != ending), None)
-    return (word.removesuffix(ending), ending) if ending and word not in _NO_KEYS else (word,)
+    if not word.endswith(_ENDINGS) or word in _ENDINGS or word in _NO_KEYS:
+        return (word,)
+    ending = next(filter(word.endswith, _ENDINGS))
+    return word.removesuffix(ending), ending
 
 
 def _is_keyword(word: str) -> bool:
@@ -61,8 +65,8 @@ def _promise_of_keyword(keyword: str, before: list[str]) -> Promise | None:
     lists = rulebook().words
     qualifier = before[-1] if before else ""
     if keyword in lists.password_names:
-        is_unclear = (
-            keyword in _AMBIGUOUS and qualifier not in lists.stock_words | lists.credential_qualifiers
+        is_unclear = keyword in _AMBIGUOUS and not (
+            qualifier in lists.stock_words or qualifier in lists.credential_qualifiers
         )
         return Promise.SECRET if is_unclear else Promise.PASSWORD
     if keyword == "secret":

@@ -17,7 +17,7 @@ from bot.analysis.secrets.search import ENGINE_VERSION, Searcher, compile_patter
 from bot.model.finding import Level
 
 FOLDER = Path(__file__).parent
-Finder = Literal["private_key", "encoded", "named"]
+Finder = Literal["private_key", "encoded", "named", "named_above", "named_plainly"]
 
 
 class Rule(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, gc=False):
@@ -66,6 +66,7 @@ class Words(Struct, frozen=True, forbid_unknown_fields=True):
     letter_pairs: frozenset[str]
     documented: frozenset[str]
     source_suffixes: frozenset[str]
+    template_suffixes: frozenset[str]
     prose_suffixes: frozenset[str]
     sample_words: frozenset[str]
     translation_words: frozenset[str]

@@ -1,7 +1,7 @@
 """Hyperscan: where many patterns end in a text, in one pass."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import hyperscan
 
@@ -34,12 +34,11 @@ def _collect(pattern: int, start: int, end: int, flags: int, found: dict[int, li
     found.setdefault(pattern, []).append(end)
 
 
-def windows(ends: list[int], before: int, after: int) -> list[tuple[int, int]]:
-    """The stretches around `ends`, joined where they overlap, so that no byte is read twice."""
+def windows(spans: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:
+    """The spans in order, joined where they overlap, so that no byte is read twice."""
     joined: list[tuple[int, int]] = []
-    for end in sorted(ends):
-        start = max(0, end - before)
+    for start, end in sorted(spans):
         if joined and start <= joined[-1][1]:
-            start = joined.pop()[0]
-        joined.append((start, end + after))
+            start, end = joined[-1][0], max(end, joined.pop()[1])
+        joined.append((start, end))
     return joined

@@ -19,7 +19,7 @@ _TYPE = r"""(?:
 )?"""
 _SIGN = r"""[ \t]*(?:=>|<-|(?:[:?+!]|\|\||\?\?)?={1,3}|:(?:\*\*)?|\|\||\?\?|\?:|[ ]or[ ]|\|)"""
 _WRAPPER = r"""(?:
-      (?:new[ ])?[\w.:\[\]]*(?:Secret\w{0,6}|[Ss]tring|[Bb]ytes?|from|Some|[Oo]f|[Ee]ncode|sensitive|Ptr|str)\(
+      (?:new[ ])?[\w.:\[\]]*(?:Secret\w{0,6}|[Ss]tring|[Bb]ytes?|from|Some|[Oo]f|64encode|\(\)\.encode|sensitive|Ptr|str)\(
     | [\w.]+\(default=
     | [(\[]\s{0,60}
 )?"""
@@ -36,14 +36,14 @@ _NEXT_ARGUMENT = r"""\\?["'](?:
       \]?,\s{0,60}(?:default[=:][ ]?)? | \)[ ]\{[ ]
     | \)\.(?:unwrap_or(?:_else)?|orElse|getOrElse|send_?[kK]eys|fill|type)\((?:\|_\|[ ])?
 )"""
-_STRING = rf"""(?:[bBrRuULNEf@]|u8)?(?P<quote>"{{3}}|'{{3}}|\\{{0,3}}["'`]|&quot;)
+_STRING = rf"""(?:[bBrRuULNEf@]|u8|"(?=\\"))?(?P<quote>"{{3}}|'{{3}}|\\{{0,3}}["'`]|&quot;)
     (?P<value>(?:(?!(?P=quote))(?:\\.|.)){{1,{LONGEST_VALUE}}}+)(?P=quote)"""
 
 _QUOTED = rf"""(?:
       {_PAIRED}
     | {_CLOSE}{_TYPE}{_SIGN}(?:{_FALLBACK}|[ \t]*(?:\\?\r?\n\s{{0,60}})?(?:&\w+[ ])?{_WRAPPER})
     | (?P<argument>{_NEXT_ARGUMENT}|(?<=[A-Z]),[ ])
-    | (?P<call>(?:\.equals)?\(\s{{0,60}}{_WRAPPER})
+    | (?P<call>\(\s{{0,60}}{_WRAPPER})
     | (?P<spaced>[ \t]+(?:is:?[ ]|to[ ])?)
 ){_STRING}"""
 _ELEMENT = rf"""(?:["']?(?:[ ][\w:]+="[^"<>]{{0,60}}"){{0,3}}>|</(?:key|name|param-name)>)
@@ -91,17 +91,25 @@ def binding_of(text: str, name: str, name_end: int, before: str) -> Binding | No
 
 
 def _quoted(match: re.Match[str], name: str, before: str) -> Binding | None:
-    if match["call"] and not rulebook().words.fetching_verbs.isdisjoint(
-        words_of(name.rpartition(".")[2])[:1]
-    ):
+    if match["call"] and not _is_setter(name):
         return None
-    if match["argument"] and not name.startswith("-") and not _is_first_of_pair(match, before):
+    if match["argument"] and not (name.startswith("-") or name.isupper() or _is_first_of_pair(match, before)):
         return None
+    if match["spaced"] and (name.lower() == "pass" or name.endswith(".")):
+        return None
+    loose = bool(match["argument"] or match["spaced"])
     if before.rstrip().endswith(",") and _compiled(_EARLIER_TARGETS).match(before):
         for _ in range(before.count(",")):  # user, password = "a", "b"
             match = _compiled(_LATER_ITEM).match(match.string, match.end()) or match
-    loose = match.groupdict().get("argument") or match.groupdict().get("spaced")
-    return Binding(*match.span("value"), quoted=True, loose=bool(loose))
+    return Binding(*match.span("value"), quoted=True, loose=loose)
+
+
+def _is_setter(name: str) -> bool:
+    """`setPassword(…)` and `.password(…)`, unlike `getSecret(…)` and `password.encode(…)`."""
+    words = words_of(name.removesuffix(".equals").rpartition(".")[2])
+    lists = rulebook().words
+    is_about_secret = bool(words) and words[-1].endswith(("key", "token", "secret", *lists.password_names))
+    return is_about_secret and words[0] not in lists.fetching_verbs
 
 
 def _is_first_of_pair(match: re.Match[str], before: str) -> bool:
@@ -113,8 +121,12 @@ def _bare(match: re.Match[str], name: str, before: str) -> Binding | None:
     start, end = match.span("value")
     value = match["value"]
     is_option = name.startswith("-")
-    if match["spaced"] and not (match["verb"] or is_option or _compiled(_WORD_TAKER).search(before)):
+    if match["spaced"] and not (
+        (match["verb"] and name.lower() != "pass") or is_option or _compiled(_WORD_TAKER).search(before)
+    ):
         return None
+    if match["sign"] == "| " and not before.startswith("|"):
+        return None  # a pipe, not a table's row
     if before.endswith("${"):
         is_default = not value.startswith(("?", "+"))
         return Binding(start, start + len(value.partition("}")[0]), quoted=True) if is_default else None

@@ -17,7 +17,9 @@ FREE_TEXT = Terrain()
 
 def terrain_of(path: str) -> Terrain:
     lists = rulebook().words
-    suffix = path.rpartition(".")[2].lower()
+    stem, _, suffix = path.lower().rpartition(".")
+    if suffix in lists.template_suffixes:
+        suffix = stem.rpartition(".")[2]
     words = words_of(_without_package(path))
     is_test = "e2e" in path or any(word.startswith("test") for word in words)
     return Terrain(

@@ -53,7 +53,7 @@ def as_password(value: str, terrain: Terrain, *, plain_words: bool) -> Likelihoo
         return Likelihood(plain_words and _is_passphrase(value))
     if is_lookalike(value) or _is_stock(value) or is_filler(value):
         return Likelihood.NO
-    has_digit = any(map(str.isdigit, value))
+    has_digit = bool(_NUMBER.search(value))
     if not has_digit and (terrain.translation or not value.isascii()):
         return Likelihood.NO
     if _is_generated(value):
@@ -95,7 +95,9 @@ def _is_generated(value: str) -> bool:
 
 def _as_chosen_password(value: str, terrain: Terrain, plain_words: bool) -> Likelihood:
     words = words_of(value)
-    numbers = [number for number in _NUMBER.findall(value) if number not in _TECHNICAL_NUMBERS]
+    numbers = _NUMBER.findall(value)
+    if any(map(_is_technical, words)):
+        numbers = [number for number in numbers if number not in _TECHNICAL_NUMBERS]
     if not words:
         return Likelihood(plain_words and value.isdigit() and len(value) >= 8)
     if _is_name(value, words, numbers):
@@ -103,10 +105,14 @@ def _as_chosen_password(value: str, terrain: Terrain, plain_words: bool) -> Like
     if not numbers and (_NAME.fullmatch(value) or value.rstrip("!?.:*").isalpha()):
         is_jumble = len(value) >= 8 and len(words) >= len(value) / 2.5 and word_share(value) < 0.5
         return Likelihood(plain_words and (is_jumble or _are_personal_words(value, words)))
-    is_personal = len(value) >= 10 and not _mentions_secrecy(value)
+    if not plain_words and len(value) <= 8 and value[:-1].isalpha() and value.islower():
+        return Likelihood.NO  # latin1, urllib2
+    is_personal = len(value) >= 9 and not _mentions_secrecy(value)
     if terrain.sample:
         return Likelihood(is_personal and any(not _is_count(number) for number in numbers))
-    is_strong = is_personal and bool(numbers) and not value.isalnum() and not value.islower()
+    is_strong = (
+        is_personal and len(value) >= 10 and bool(numbers) and not value.isalnum() and not value.islower()
+    )
     return Likelihood.SURE if is_strong else Likelihood.MAYBE
 
 
@@ -159,6 +165,8 @@ def _is_name(value: str, words: list[str], numbers: list[str]) -> bool:
         return word_share(value) > 0.5
     if any(len(number) > 2 for number in numbers) or len(numbers) > 2:
         return False
+    if value.isupper() and "_" in value:
+        return word_share(value) > 0.5
     if len(words) > 1 and not value[0].isupper() and _is_technical(words[-1]):
         return not any(len(number) > 1 for number in numbers) or technical >= 0.5
     return technical >= 0.5 and (not value.isalnum() or all(len(number) == 1 for number in numbers))

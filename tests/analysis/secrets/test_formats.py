@@ -79,6 +79,13 @@ def test_a_jwt_is_judged_by_its_claims(claims, expected):
     assert found(f'token = "{jwt(**claims)}"') == expected
 
 
+def test_a_spent_jwt_is_passed_over_in_tests_only():
+    old = f'token = "{jwt(exp=1_600_000_000)}"'
+    assert found(old) == [("jwt", "guess")]
+    assert found(old, "tests/a.py") == found(f'FAKE_TOKEN = "{jwt(user=4815)}"', "tests/a.py") == []
+    assert found(f'token = "{jwt(user=4815)}"', "tests/a.py") == [("jwt", "sample")]
+
+
 @pytest.mark.parametrize("before", ["", "=", "\\n", "%3D", "x_", "\x1b[31m", "\0", "é"])
 def test_a_token_is_found_after_any_separator(before):
     assert found(before + synthetic.github_token()) == [("github-token", None)]
