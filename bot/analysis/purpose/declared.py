@@ -59,3 +59,8 @@ def declared_purpose(message: str) -> Purpose | None:
             return by_gitmoji
         by_gitmoji = by_gitmoji or _PURPOSE_OF_GITMOJI.get(lead_in[0].rstrip().strip(":"))
         subject = subject[lead_in.end() :]
+
+
+def without_autosquash(message: str) -> str:
+    """A `fixup!` commit has the purpose of the commit whose subject it repeats."""
+    return re.sub(r"\A(?:(?:fixup|squash|amend)! )+", "", message) if "! " in message[:8] else message

@@ -1,10 +1,11 @@
 """What the purpose model sees of a commit. Train it again after any change here."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import chain, pairwise
+from typing import NamedTuple
 
 from bot.analysis.file_types import classify_path
 from bot.analysis.file_types.rulebook import words_of
@@ -18,99 +19,145 @@ MAX_SUBJECT_WORDS = 30
 MAX_BODY_WORDS = 60
 MAX_NAMED_FILES = 8
 
+_ROLE_OF_RULE = {
+    "ci": "ci",
+    "lock-file": "lock",
+    "manifest": "manifest",
+    "example": "example",
+    "example-folder": "example",
+    "tooling-folder": "tooling",
+    "scripts-folder": "tooling",
+}
+_SOURCE_TYPES = ("service", "api_route", "database", "ui_component")
+
 _REFERENCE = re.compile(r"\(#\d+\)|https?://\S+")
-_TOKEN = re.compile(r"v?\d+(?:\.\d+)+|#\d+|[a-z]+|[`?]|[^\W\da-z_]")
+_TOKEN = re.compile(r"v?\d+(?:\.\d+)+|#\d+|[a-z]+|[`?]")
 
 
-def features_of(message: str, files: Sequence[FileStat]) -> dict[str, float]:
-    """Named features. Those of one group share a weight, so that a long message cannot outvote the files."""
-    subject, _, body = _REFERENCE.sub(" ", message[:MAX_MESSAGE_CHARACTERS]).partition("\n")
-    words = _tokens(subject)[:MAX_SUBJECT_WORDS]
+class FeatureGroup(NamedTuple):
+    """A group's weight is shared among its features, so that a long message cannot outvote the files."""
+
+    names: list[str]
+    weight_of_each: float
+
+
+def features_of(message: str, files: Sequence[FileStat]) -> list[FeatureGroup]:
+    subject, _, body = _REFERENCE.sub(" ", message[:MAX_MESSAGE_CHARACTERS].strip()).partition("\n")
+    tokens = _TOKEN.findall(subject.lower())[:MAX_SUBJECT_WORDS]
+    words = list(map(_stem, tokens))
     verb = words[0] if words else ""
     files = files[:MAX_FILES]
-    types = [_type_of(file.path) for file in files]
-    main, shape = _main_type(files, types), _shape(files)
-    groups = (
-        (1.0, [f"verb {verb}", f"opening {' '.join(words[:2])}", f"closing {' '.join(words[-1:])}"]),
-        (2.0, [f"word {word}" for word in words]),
-        (1.0, [f"pair {first} {second}" for first, second in pairwise(words)]),
-        (1.0, [f"body {word}" for word in _tokens(body)[:MAX_BODY_WORDS]]),
-        (1.0, [f"word-in {main} {word}" for word in words]),
-        (1.0, [f"verb-in {main} {verb}", f"verb-shape {shape} {verb}", f"shape-in {main} {shape}"]),
-        (1.5, list(_path_features(files))),
-        (2.0, list(_size_features(files, types, main))),
-    )
-    features = {}
-    for weight, names in groups:
-        distinct = dict.fromkeys(names)
-        features.update(dict.fromkeys(distinct, weight / max(len(distinct), 1) ** 0.5))
-    return features
+    by_role: dict[str, list[FileStat]] = defaultdict(list)
+    for file in files:
+        by_role[role_of(file.path)].append(file)
+    largest = max(by_role, key=lambda role: sum(_lines(by_role[role])), default="none")
+    main = "source" if "source" in by_role else largest
+    roles, shape = " ".join(sorted(by_role)), _shape(files)
+    named = sorted(files, key=lambda file: -file.additions - file.deletions)[:MAX_NAMED_FILES]
+    return [
+        _group(1, [f"verb {verb}", f"opening {' '.join(words[:2])}", f"closing {' '.join(words[-1:])}"]),
+        _group(2, [f"word {word}" for word in words]),
+        _group(1, [f"pair {first} {second}" for first, second in pairwise(words)]),
+        _group(1, chain.from_iterable(map(_letter_runs, tokens))),
+        _group(1, [f"body {_stem(token)}" for token in _TOKEN.findall(body.lower())[:MAX_BODY_WORDS]]),
+        _group(1, _form(subject, body, tokens)),
+        _group(1, [f"word-in {main} {word}" for word in words]),
+        _group(1, [f"verb-in {main} {verb}", f"verb-shape {shape} {verb}", f"verb-roles {roles} {verb}"]),
+        _group(1, [f"largest {largest} {main}", f"roles {roles}", f"shape-in {main} {shape}"]),
+        _group(1.5, chain.from_iterable(_path_features(file.path) for file in named)),
+        _group(2, _size_features(by_role, main)),
+        _group(1, _source_features(by_role.get("source", ()), tested="test" in by_role)),
+    ]
 
 
-def _tokens(text: str) -> list[str]:
-    return list(map(_stem, _TOKEN.findall(text.lower())))
+@lru_cache(maxsize=16_384)
+def role_of(path: str) -> str:
+    """File types, regrouped by what they tell of a purpose."""
+    kind = classify_path(path)
+    if kind.rule in _ROLE_OF_RULE:
+        return _ROLE_OF_RULE[kind.rule]
+    if kind.type in ("documentation", "build_config") and "change" in path.lower():
+        return "changelog"
+    if kind.type == "test" and "bench" in path.lower():
+        return "benchmark"
+    return "source" if kind.type in _SOURCE_TYPES else kind.type
 
 
-@lru_cache(maxsize=8192)
+def _group(weight: float, names: Iterable[str]) -> FeatureGroup:
+    distinct = list(dict.fromkeys(names))
+    return FeatureGroup(distinct, weight / max(len(distinct), 1) ** 0.5)
+
+
+@lru_cache(maxsize=16_384)
 def _stem(token: str) -> str:
     if token[-1].isdigit():
-        return "#" if token[0] == "#" else "1.0"
+        return "#1" if token[0] == "#" else "1.0"
     for ending in ("ing", "ed", "es", "s", "e"):
         if token.endswith(ending) and len(token) - len(ending) >= 3:
             return token.removesuffix(ending)[:7]
     return token[:7]
 
 
-def _type_of(path: str) -> str:
-    """File types, regrouped by what they tell of a purpose."""
-    kind = classify_path(path)
-    if kind.origin == "lock":
-        return "lock"
-    if kind.rule == "ci":
-        return "ci"
-    if kind.type == "documentation":
-        return "changelog" if "change" in path.lower() else "docs"
-    return "source" if kind.type in ("service", "api_route", "database", "ui_component") else kind.type
+@lru_cache(maxsize=16_384)
+def _letter_runs(token: str) -> list[str]:
+    """These carry what was learnt of a word over to its compounds and misspellings."""
+    marked = f"<{token}>"
+    return [f"run {marked[start : start + 4]}" for start in range(len(marked) - 3)] if token.isalpha() else []
 
 
-def _main_type(files: Sequence[FileStat], types: Sequence[str]) -> str:
-    lines: Counter[str] = Counter()
-    for file, file_type in zip(files, types, strict=True):
-        lines[file_type] += file.additions + file.deletions
-    return "source" if "source" in lines else max(lines, key=lines.__getitem__, default="none")
+def _form(subject: str, body: str, tokens: Sequence[str]) -> Iterator[str]:
+    yield f"first {''.join(tokens[:1])}"
+    yield f"length {len(tokens) // 2}"
+    yield f"body-length {len(body).bit_length()}"
+    yield f"squashed {min(3, sum(line.startswith('* ') for line in body.splitlines()))}"
+    yield f"identifier {'_' in subject or not subject[1:].islower()}"
+
+
+@lru_cache(maxsize=16_384)
+def _path_features(path: str) -> list[str]:
+    name = path.rpartition("/")[2].lower()
+    return [f"name {name}", f"rule {classify_path(path).rule}", *(f"path {word}" for word in words_of(path))]
+
+
+def _size_features(by_role: Mapping[str, Sequence[FileStat]], main: str) -> Iterator[str]:
+    total = max(1, sum(sum(_lines(files)) for files in by_role.values()))
+    yield f"files {main} {sum(map(len, by_role.values())).bit_length()}"
+    for role, files in by_role.items():
+        added, deleted = _lines(files)
+        yield f"has {role} {main}"
+        yield f"added {role} {added.bit_length()}"
+        yield f"deleted {role} {deleted.bit_length()}"
+        yield f"balance {role} {_balance(added, deleted)}"
+        yield f"share {role} {round(6 * (added + deleted) / total)}"
+        yield f"spread {role} {len(files).bit_length()} {((added + deleted) // len(files)).bit_length() // 2}"
+        yield from (f"status {role} {file.status}" for file in files)
+
+
+def _source_features(files: Sequence[FileStat], *, tested: bool) -> Iterator[str]:
+    if not files:
+        return
+    added, deleted = _lines(files)
+    yield f"source-lines {added.bit_length()} {deleted.bit_length()}"
+    yield f"source-growth {added > deleted} {(added - deleted).bit_length()} {tested}"
+    yield f"source-shape {_shape(files)} {tested}"
+    edits = {
+        "even": sum(file.additions == file.deletions for file in files),
+        "shrinking": sum(file.additions < file.deletions for file in files),
+        "only-growing": sum(not file.deletions for file in files),
+    }
+    for edit, count in edits.items():
+        yield f"source-{edit} {round(4 * count / len(files))} {len(files).bit_length()}"
+
+
+def _lines(files: Sequence[FileStat]) -> tuple[int, int]:
+    return sum(file.additions for file in files), sum(file.deletions for file in files)
 
 
 def _shape(files: Sequence[FileStat]) -> str:
-    added, deleted = sum(file.additions for file in files), sum(file.deletions for file in files)
+    added, deleted = _lines(files)
     return f"{_balance(added, deleted)} {(added + deleted).bit_length() // 3}"
 
 
 def _balance(added: int, deleted: int) -> str:
     """The added share of the changed lines, in fifths."""
     return "even" if added == deleted else str(round(5 * added / (added + deleted)))
-
-
-def _path_features(files: Sequence[FileStat]) -> Iterator[str]:
-    for file in sorted(files, key=lambda file: -file.additions - file.deletions)[:MAX_NAMED_FILES]:
-        yield from _features_of_path(file.path)
-
-
-@lru_cache(maxsize=8192)
-def _features_of_path(path: str) -> tuple[str, ...]:
-    name = path.rpartition("/")[2].lower()
-    return (f"name {name}", f"rule {classify_path(path).rule}", *(f"path {word}" for word in words_of(path)))
-
-
-def _size_features(files: Sequence[FileStat], types: Sequence[str], main: str) -> Iterator[str]:
-    yield f"types {' '.join(sorted(set(types)))}"
-    yield f"files {main} {len(files).bit_length()}"
-    for file_type in dict.fromkeys(types):
-        own = [file for file, other in zip(files, types, strict=True) if other == file_type]
-        added, deleted = sum(file.additions for file in own), sum(file.deletions for file in own)
-        yield f"has {file_type} {main}"
-        yield f"added {file_type} {added.bit_length()}"
-        yield f"deleted {file_type} {deleted.bit_length()}"
-        yield f"balance {file_type} {_balance(added, deleted)}"
-        yield f"spread {file_type} {len(own).bit_length()} {((added + deleted) // len(own)).bit_length() // 2}"
-        for file in own:
-            yield f"status {file_type} {file.status}"
