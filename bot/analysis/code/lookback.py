@@ -1,7 +1,8 @@
 """How many days of history a file reaches back for."""
 
 import re
-from functools import cached_property
+from collections.abc import Iterator
+from math import prod
 
 _NUMBER = r"\d[\d_]{0,9}(?:\.\d+)?"
 _TERM = rf"""(?:{_NUMBER}|[A-Za-z_$@][\w.$]*(?:\[["']\w+["']\]|\(["']\w+["'](?:, *\d+)?\))?)"""
@@ -31,12 +32,16 @@ _IDIOMS = (
     ('"-', rf'"-(?P<amount>\d+) {_UNIT}'),
     ("date.add(", rf"date\.add\((?:[^,]{{1,40}}, *)?-{_AMOUNT}"),
     # A setting that says what it is, in any language.
-    ("back", rf"""(?:look_?back|days_?back)(?P<rest>\w*)["']?(?:{_IS_SET_TO}| +(?=\d)){_AMOUNT}"""),
+    *(
+        (name, rf"""{name}(?P<rest>\w*)["']?(?:{_IS_SET_TO}| +(?=\d)){_AMOUNT}""")
+        for name in ("lookback", "look_back", "daysback", "days_back")
+    ),
 )
 # On daily bars a row is a day.
 _ROW_WINDOW = (".rolling(", rf"\.rolling\((?:window *= *)?{_AMOUNT} *[,)]")
 
-_CLUES = ("day", "week", "month", "year", "back", "date", "delta(", "period")
+_BINDING = rf"""\b(\w{{1,60}})(?=["']?{_IS_SET_TO}({_NUMBER}(?: *\* *{_NUMBER}){{0,2}})\b)"""
+
 _DAYS_IN = {"d": 1, "w": 7, "m": 30, "y": 365}
 _OTHER_UNITS = (
     "hour",
@@ -53,28 +58,29 @@ _OTHER_UNITS = (
     "size",
 )
 _MAX_LINE = 300
+_MAX_DAYS = 1_000_000
 
 
 def may_look_back(text: str) -> bool:
     """A quick test that spares most files the search for their comments."""
-    lowered = text.lower()
-    return any(clue in lowered for clue in _CLUES) and _longest(lowered, _IDIOMS) > 0
+    return any(_periods(text.lower(), _IDIOMS))
 
 
 def lookback_days(code: str, *, daily_rows: bool) -> int:
     """The longest period that is written in `code`, or that follows from its constants."""
-    return _longest(code.lower(), (*_IDIOMS, _ROW_WINDOW) if daily_rows else _IDIOMS)
-
-
-def _longest(code: str, idioms: tuple[tuple[str, str], ...]) -> int:
+    code = code.lower()
     constants = _Constants(code)
-    longest = 0.0
+    periods = _periods(code, (*_IDIOMS, _ROW_WINDOW) if daily_rows else _IDIOMS)
+    days = (constants.evaluate(period["amount"]) * _days_per_unit(period) for period in periods)
+    return int(min(max(days, default=0), _MAX_DAYS))
+
+
+def _periods(code: str, idioms: tuple[tuple[str, str], ...]) -> Iterator[re.Match[str]]:
     for clue, idiom in idioms:
         for line in _lines_with(clue, code):
             for match in re.finditer(idiom, line):
                 if not _looks_ahead(line[: match.start()]):
-                    longest = max(longest, constants.evaluate(match["amount"]) * _days_per_unit(match))
-    return int(longest)
+                    yield match
 
 
 def _lines_with(clue: str, code: str) -> set[str]:
@@ -104,29 +110,23 @@ def _days_per_unit(match: re.Match[str]) -> int:
 class _Constants:
     def __init__(self, code: str) -> None:
         self._code = code
-
-    @cached_property
-    def _values(self) -> dict[str, float]:
-        """The largest number given to each name, as a variable, a key or a default."""
-        values: dict[str, float] = {}
-        product = rf"{_NUMBER}(?: *\* *{_NUMBER}){{0,2}}"
-        binding = rf"""\b(\w{{1,60}})(?=["']?{_IS_SET_TO}({product})\b)"""
-        for name, amount in re.findall(binding, self._code):
-            values[name] = max(values.get(name, 0), self.evaluate(amount))
-        return values
+        self._values: dict[str, float] = {}
 
     def evaluate(self, amount: str) -> float:
         """A sum of products. A name whose value is not in the file counts as zero."""
-        total = 0.0
-        for product in amount.split("+"):
-            value = 1.0
-            for term in product.split("*"):
-                value *= self._value_of(term.strip())
-            total += value
-        return total
+        return sum(prod(map(self._value_of, product.split("*"))) for product in amount.split("+"))
 
     def _value_of(self, term: str) -> float:
         # The last word is the number itself, a `get` call's default, or the key or attribute.
-        word = re.findall(r"\d[\d_]*(?:\.\d+)?(?!\w)|\w+|^[$@]", term)[-1]
+        word = re.findall(r"\d[\d_]*(?:\.\d+)?(?!\w)|\w+|[$@](?!\w)", term)[-1]
         digits = word.replace("_", "")
-        return float(digits[:12]) if digits.replace(".", "").isdecimal() else self._values.get(word, 0)
+        if digits.replace(".", "").isdecimal():
+            return float(digits[:12])
+        if word not in self._values:
+            self._values[word] = max(map(self.evaluate, self._numbers_given_to(word)), default=0)
+        return self._values[word]
+
+    def _numbers_given_to(self, name: str) -> Iterator[str]:
+        """As a variable, a key or a default."""
+        for line in _lines_with(name, self._code):
+            yield from (number for target, number in re.findall(_BINDING, line) if target == name)

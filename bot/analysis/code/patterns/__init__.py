@@ -30,7 +30,7 @@ class Match(Struct, frozen=True):
 def match_pattern(source: Source, *, long_lookback: bool, broken: bool) -> Match | None:
     code = source.code
     on_market = market.is_market_code(code)
-    if not on_market and ".iloc[" not in code and "level" not in code:
+    if not on_market and ".iloc[" not in code and "dates" not in code:
         return None
     program = Program(source)
     found = _from_tree(program, long_lookback) if on_market else _unmistakable(program)

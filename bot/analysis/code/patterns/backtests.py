@@ -48,7 +48,7 @@ def _strategy_returns(program: Program) -> list[int]:
     for step in program.steps:
         if step.kind != "assign":
             continue
-        factors = [factor.strip() for factor in step.text.split("*")]
+        factors = [factor.strip() for factor in step.text.split("*")] if "*" in step.text else []
         earned = [f for f in factors if _RETURN.search(f) or f in returns]
         held = [f for f in factors if f not in earned and (_POSITION.search(f) or f in positions)]
         # A scanner may scale one return by a signal. Whole columns are subscripted or moved by a row.

@@ -15,7 +15,8 @@ _NEIGHBOUR = re.compile(r"[\w (-]+[-+][\w )]+")
 _OVER_DATES = re.compile(r"\.index\b(?!\()|(?:\b|_)(?:dates|days|sessions|date_range)\b")
 _OVER_POSITIONS = re.compile(r"\b(?:a?range|enumerate)\(")
 _NOT_ROWS = re.compile(
-    r"ticker|symbol|stock|instrument|codes|column|file|batch|param|result|retr|attempt|simul|epoch|trial", re.I
+    r"ticker|symbol|stock|instrument|codes|column|file|batch|param|result|retr|attempt|simul|epoch|trial",
+    re.I,
 )
 _SUBSCRIPT = re.compile(r"(\b\w+|[\])])\[(?=([^\[\]]{1,60}))")
 _ROW_NUMBER = re.compile(r"\.iloc\[([^\[\]:,]{1,60})[\],]")
