@@ -17,6 +17,7 @@ from bot.model.suggestion import ReviewComment, SuggestionResult
 from bot.model.text import decode
 
 MAX_SUGGESTION_LINES = 5000
+MAX_BLOCKS_ON_ONE_LINE = 50  # each is compared with the whole diff hunk
 
 _NO_FILE = Outcome("NE", reason="the file is not there at the head")
 
@@ -37,6 +38,9 @@ class Judge:
             return [_result(comment, None, Outcome("ERROR", reason=comment.error))]
         path = self._head_path(comment)
         proposals = proposals_in(comment)
+        if comment.diff_hunk and len(proposals) > MAX_BLOCKS_ON_ONE_LINE:
+            reason = f"the comment is over the limit of {MAX_BLOCKS_ON_ONE_LINE} blocks"
+            return [_result(comment, path, Outcome("CC", reason=reason))]
         # Whoever pastes nothing but commands is asking about those.
         asks_about_commands = comment.pasted and all(proposal.kind == "commands" for proposal in proposals)
         results = []

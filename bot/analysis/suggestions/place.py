@@ -14,6 +14,8 @@ from bot.analysis.suggestions.views import View
 CONTEXT_LINES = 40
 ANCHOR_LINES = 6  # of the context, those that are searched for
 MIN_LANDMARK_LENGTH = 8
+TELLING_LENGTH = 20  # characters, from which text seldom recurs by chance
+NEARBY = 10  # lines
 COMPARED_CHARACTERS = 400
 
 
@@ -47,7 +49,15 @@ def find_place(view: View, edit: Edit) -> Place:
             content = weights[place.holds]
         return _context_fit(view, edit.above, place.start) + content + _nearness(abs(place.start - near))
 
-    return max((_place_at(view, start, texts["old"], texts["new"]) for start in sorted(starts)), key=score)
+    places = {start: _place_at(view, start, texts["old"], texts["new"]) for start in sorted(starts)}
+    best = max(places.values(), key=score)
+    if best.holds == "neither" and not old_starts and len(new_starts) == 1:
+        # The old lines are gone and the new ones stand close by: it is the lines above that changed.
+        [start] = new_starts
+        is_fresh = len(texts["new"].strip()) >= TELLING_LENGTH and texts["new"] not in "".join(edit.above)
+        if is_fresh and abs(start - best.start) <= NEARBY:
+            return places[start]
+    return best
 
 
 def _first_guess(view: View, edit: Edit) -> int:

@@ -7,17 +7,15 @@ from itertools import accumulate
 from rapidfuzz.distance import Levenshtein
 
 from bot.analysis.suggestions.outcome import Outcome
-from bot.analysis.suggestions.place import Edit, Place, find_place, likeness
+from bot.analysis.suggestions.place import NEARBY, TELLING_LENGTH, Edit, Place, find_place, likeness
 from bot.analysis.suggestions.target import Target
 from bot.analysis.suggestions.views import LENSES, HeadFile, Lens, View, through, unformatted, verbatim
 
 MAX_COMPARED_TOKENS = 5000  # edit distance is quadratic
 MIN_SIMILARITY_WHEN_EDITED = 0.8
 MIN_SHARE_OF_EDIT = 0.9
-MIN_LIKENESS_OF_REWORDING = 0.75
+MIN_LIKENESS_OF_REWORDING = 0.8
 REWORDING_MARGIN = 0.2
-TELLING_LENGTH = 20
-NEARBY = 10  # lines
 
 _TOKEN = re.compile(r"\w+|\S")
 

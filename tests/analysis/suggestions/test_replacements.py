@@ -191,3 +191,10 @@ def test_any_comment_is_judged_within_the_file(text, code, hunk, line, start, or
         assert item.patch_class != "ERROR"
         assert 0 <= item.similarity <= 1
         assert all(1 <= number <= text.count("\n") + 1 for number in item.lines)
+
+
+@pytest.mark.parametrize("body", [fenced(ROUNDED * 5001), fenced(ROUNDED) * 51], ids=["lines", "blocks"])
+def test_limits_are_named(body):
+    [item] = items([comment_on(9, 9, body)])
+    assert item.patch_class == "CC"
+    assert "over the limit" in item.reason
