@@ -4,7 +4,7 @@ RUN apt-get update && apt-get install -y --no-install-recommends git && rm -rf /
 WORKDIR /app
 COPY pyproject.toml uv.lock README.md LICENSE app.yml ./
 COPY bot bot
-RUN uv sync --frozen --no-dev --no-editable --no-cache --compile-bytecode
+RUN uv sync --frozen --no-dev --no-editable --no-cache
 USER assay
 ENV PATH=/app/.venv/bin:$PATH ASSAY_DATA_DIR=/data PORT=3000
 VOLUME /data

@@ -38,9 +38,17 @@ def save_result(connection: sa.Connection, job: Job, report: Report) -> None:
 
 
 def last_findings(connection: sa.Connection, job: Job) -> tuple[Finding, ...]:
+    return msgspec.convert(_last(connection, job, _columns.secret_findings) or (), tuple[Finding, ...])
+
+
+def last_head(connection: sa.Connection, job: Job) -> str | None:
+    head: str | None = _last(connection, job, _columns.head)
+    return head
+
+
+def _last(connection: sa.Connection, job: Job, column: sa.ColumnElement[Any]) -> Any:
     mine = (_columns.repository_id == job.repository_id) & (_columns.number == job.number)
-    stored = connection.scalar(sa.select(_columns.secret_findings).where(mine))
-    return msgspec.convert(stored or (), tuple[Finding, ...])
+    return connection.scalar(sa.select(column).where(mine))
 
 
 def checked_times(connection: sa.Connection, repository_id: int) -> dict[int, float]:

@@ -38,6 +38,9 @@ class Store:
     async def last_findings(self, job: Job) -> tuple[Finding, ...]:
         return await self.run(results.last_findings, job)
 
+    async def last_head(self, job: Job) -> str | None:
+        return await self.run(results.last_head, job)
+
     async def save_result(self, job: Job, report: Report) -> None:
         if job.number is not None:
             await self.run(results.save_result, job, report)

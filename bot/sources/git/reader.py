@@ -45,7 +45,7 @@ class GitReader:
         except GitError:
             self.git.refuse_shallow(f"it does not reach the point where '{head}' left '{base}'")
             raise InputError(f"'{base}' and '{head}' have no commit in common.") from None
-        commits = self._list_commits(base_sha, head_sha)
+        commits = self.list_commits(base_sha, head_sha)
         if not all(commit.parents for commit in commits):
             self.git.refuse_shallow(f"it lacks some of the commits of '{head}'")
         return self._with_settings(self.read_commits(merge_base, head_sha, commits), base_sha)
@@ -106,7 +106,7 @@ class GitReader:
         found = {path: blobs.get(names.get(path, "")) for path in paths}
         return {path: blob for path, blob in found.items() if blob is None or isinstance(blob, bytes)}
 
-    def _list_commits(self, base: str, head: str) -> list[Commit]:
+    def list_commits(self, base: str, head: str) -> list[Commit]:
         order = ("--topo-order", "--reverse", f"--max-count={MAX_COMMITS + 1}")
         output = self.git.run("rev-list", *order, "--encoding=UTF-8", _COMMIT_FORMAT, head, f"^{base}", "--")
         fields = output.decode(errors="replace").split("\0")

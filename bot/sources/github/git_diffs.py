@@ -38,7 +38,7 @@ class GitDiffs:
             merge_base = await asyncio.to_thread(self._reader.git.text, "merge-base", base, self._head)
         except GitError:
             raise InputError("The pull request and its base branch have no commit in common.") from None
-        return merge_base, await asyncio.to_thread(self._reader._list_commits, base, self._head)
+        return merge_base, await asyncio.to_thread(self._reader.list_commits, base, self._head)
 
     async def net(self, merge_base: str) -> Change:
         entries = await self._entries([f"{self._head} {merge_base}"])
