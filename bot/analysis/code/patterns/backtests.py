@@ -15,7 +15,7 @@ _USES_FRAMEWORK = re.compile(
 )
 _DECLARES_BACKTEST = re.compile(r"\b(?:def|class) \w{0,40}back_?test", re.I)
 _LAGGED = (".shift()", ".shift(1)")
-_POSITION = re.compile(r"position|\bpos\b|signal|\bsig\b|holding|\.shift\(1?\)$", re.I)
+_POSITION = re.compile(r"position|\bpos\b|signal|\bsig\b|holding|predict|\.shift\(1?\)$", re.I)
 _RETURN = re.compile(r"""return|(?:\b|_)rets?(?:\b|_)|pct_change|\.diff\(|\[["']r["']\]""", re.I)
 _ARITHMETIC = re.compile(r"[\w\])] *[-*/] *[\w(]")
 _FLAG_VALUES = {"True", "False", "None", "0", "1", "-1", "0.0"}
@@ -103,6 +103,8 @@ def _bookkeeping(program: Program, walks: list[Walk]) -> list[int]:
 
     kept = _records_kept(program.steps)
     says_so = "backtest" in program.code.lower()
+    if walks and says_so and "trades" in kept:
+        return list(kept.values())
     measures_walk = walks and (says_so or kept.keys() & {"gain", "score", "risk"})
     measures = measures_walk or ("score" in kept and "risk" in kept)
     return list(kept.values()) if measures and len(kept) + says_so >= _MIN_BOOKKEEPING else []

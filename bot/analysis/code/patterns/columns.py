@@ -9,9 +9,8 @@ _READS_COLUMN = re.compile(
     r"|\.(?:iloc\[|loc\[|rolling\(|ewm\(|shift\(|pct_change\(|tail\(|(?:Close|High|Low|Volume|close|volume)\b(?!\())"
 )
 _NAMED_COLUMN = re.compile(r"""\w\[f?["']""")
-_NO_FILTER = re.compile(
-    r"(?i:date|time|days|\.index|\.hour|\.year|日期)|\.(?:shape|size|empty|count|notna|isna)|^len\(|[<>]=? *0(?:\.0)?$"
-)
+# Splits gains from losses, or guards a division.
+_AGAINST_ZERO = re.compile(r"[<>]=? *0(?:\.0)?$")
 _OPENS_MASK = re.compile(r"(?:[\w\]]\[|[&|~]|where\(|select\(\[)[\s(]*$")
 _JOINS_MASK = re.compile(r"\s*\)\s*[&|]")
 # `where(a > b, volume, -volume)` computes an indicator; `where(a > b, 1, 0)` gives a signal.
@@ -22,7 +21,7 @@ _NO_CHOICE = re.compile(r"(?:\] *=|assert) *\(?$")
 _FLAG_MASK = re.compile(
     r"""\b(\w+)(?:\.loc)?\[~?\1\[["'][^"'\n]{1,40}["']\]\]|\.query\(f?["'][^"'\n]{0,200}[<>]"""
 )
-_GROUPED = re.compile(r"""\.groupby\([^()]{0,60}(?i:ticker|symbol)""")
+_GROUPED = re.compile(r"""\.groupby\([^()]{0,60}(?i:ticker|symbol)(?![^()]{0,30}\)\.(?:size|count)\()""")
 
 # One comparison may be a sanity check. A screen makes several, or says that it is one.
 _MIN_LATEST_TESTS = 2
@@ -70,6 +69,6 @@ def _comparisons(program: Program) -> list[tuple[Step, bool]]:
             on_prices = bool(step.names & derived or _READS_COLUMN.search(step.text))
             if step.kind == "assign" and on_prices:
                 derived |= names_in(step.target.partition("[")[0])
-            elif step.kind == "compare" and not _NO_FILTER.search(step.text):
+            elif step.kind == "compare" and not _AGAINST_ZERO.search(step.text):
                 comparisons.append((step, on_prices or _compares_prices(step)))
     return comparisons

@@ -12,7 +12,7 @@ _LIBRARIES = (
     "yfinance|talib|pandas_ta|ta|pandas_datareader|pandas_market_calendars|polygon|alpaca|alpaca_trade_api|"
     "ccxt|akshare|tushare|baostock|ib_insync|backtrader|backtesting|vectorbt|zipline|bt"
 )
-_BESIDE_PRICE = {"volume", "position", "positions", "signal", "signals"}
+_BESIDE_PRICE = {"volume", "returns", "position", "positions", "signal", "signals"}
 _TRADE_TALK = (
     "ticker",
     "ohlc",

@@ -15,6 +15,7 @@ from bot.analysis.code.source import Source, span
 # Longer expressions are cut, so that deep nesting costs no more than flat code.
 _MAX_TEXT = 400
 _MAX_LOOP_DEPTH = 8
+_RECENT_STEPS = 10
 
 StepKind = Literal["assign", "update", "compare", "call"]
 
@@ -35,6 +36,11 @@ _NAME = re.compile(r"""["'][^"'\n]*["']|\blen\([^()]*\)|((?<![\w.])(?:self\.)?[^
 _BYSTANDER = re.compile(
     r"^_*(?:plot|draw|render|print|display|show|format|test)(?:_|$)|_plot$|^setup"
     r"|^_*(?:create|make|build|generate|save)_.*(?:chart|plot|report)"
+)
+_ROW_KEY = re.compile(r"[\[,] *[\w .]+(?=[\]\[,)])")
+_TIME_OR_SIZE = re.compile(
+    r"(?i:(?<![a-z])(?:date|time|datetime|timestamp|days)(?![a-z])|\.index|\.hour|\.year|日期)"
+    r"|\.(?:shape|size|empty|count|notna|isna)\b|^len\("
 )
 # As in `'green' if close > open else 'red'`.
 _PICKS_WORDING = re.compile(r"""["'] +if +\(?$""")
@@ -126,15 +132,28 @@ class Program:
                     skip_until = end
                 elif kind == "for_statement":
                     self.loops.append(
-                        Block("for", start, end, self._field(node, "left"), self._field(node, "right"))
+                        Block("for", start, end, self._field(node, "left"), self._iterable(node))
                     )
                 else:
                     self.loops.append(Block("while", start, end, "", self._field(node, "condition")))
             elif kind in _STEP_FIELDS:
                 step_kind, target, value = _STEP_FIELDS[kind]
                 self._add(step_kind, start, self._field(node, target), self._field(node, value))
-            elif not _PICKS_WORDING.search(self.code, max(start - 10, 0), start):
+            elif self._tests_values(start, end):
                 self._add("compare", start, "", self._cut(start, end))
+
+    def _tests_values(self, start: int, end: int) -> bool:
+        """False for a comparison that picks a word, is only counted, or is about times and sizes."""
+        if _PICKS_WORDING.search(self.code, max(start - 10, 0), start) or self.code.startswith(").sum(", end):
+            return False
+        # A date that only selects a row, as in `df.at[date, "close"]`, is not what is compared.
+        return not _TIME_OR_SIZE.search(_ROW_KEY.sub("[", self._cut(start, end)))
+
+    def _iterable(self, node: SgNode) -> str:
+        """What a `for` loop runs over, looked up if a variable was just given a range."""
+        over = self._field(node, "right")
+        recent = (step.text for step in reversed(self.steps[-_RECENT_STEPS:]) if step.target == over)
+        return next((text for text in recent if "range(" in text), over)
 
     def _field(self, node: SgNode, name: str) -> str:
         child = node.field(name)

@@ -48,27 +48,34 @@ def find_walks(program: Program) -> list[Walk]:
 
 
 def scanning_walks(program: Program, walks: list[Walk]) -> list[Walk]:
-    """The walks that put each row to a test, themselves or through a helper."""
-    testers = program.functions_reaching(step.start for step in program.steps if step.kind == "compare")
+    """The walks that weigh each row's values, themselves or through a helper."""
+    testers = program.functions_reaching(step.start for step in program.steps if _weighs(step))
     return [
         walk
         for walk in walks
         if not _DRAWS.search(program.text_of(walk.loop))
-        and (walk.tests or any(helper in testers for _, helper in _calls_with_row(program, walk)))
+        and (
+            any(map(_weighs, walk.tests))
+            or any(helper in testers for _, helper in _calls_with_row(program, walk))
+        )
     ]
+
+
+def _weighs(step: Step) -> bool:
+    """Testing a flag for equality only reads a decision that was made elsewhere."""
+    return step.kind == "compare" and ("<" in step.text or ">" in step.text)
 
 
 def repeated_searches(program: Program, walks: list[Walk], *, long_lookback: bool) -> list[int]:
     """Where a walk starts a second search of the history, and where that search is."""
     # Without a sign of levels, rows within dates are more likely one day's symbols than its history.
     about_levels = long_lookback or bool(_LEVEL_FINDER.search(program.code))
-    inner_loops = [
-        walk.loop.start
-        for walk in scanning_walks(program, walks)
-        if not _FEW_TURNS.fullmatch(walk.loop.over)
-        and (about_levels or not _OVER_ROWS.search(walk.loop.over))
-    ]
-    searches = sorted(inner_loops + [match.start() for match in _PICKS_POINT.finditer(program.code)])
+    if about_levels:
+        searching = [*scanning_walks(program, walks), *(walk for walk in walks if walk.tests)]
+    else:
+        searching = [walk for walk in scanning_walks(program, walks) if not _OVER_ROWS.search(walk.loop.over)]
+    inner_loops = {walk.loop.start for walk in searching if not _FEW_TURNS.fullmatch(walk.loop.over)}
+    searches = sorted(inner_loops | {match.start() for match in _PICKS_POINT.finditer(program.code)})
     searchers = program.functions_reaching(searches)
     # Taking the extreme of a long window is a search too, unless it is one filter in a comparison of rows.
     windows = [match.start() for match in _DATE_WINDOW.finditer(program.code)] if long_lookback else []
