@@ -12,12 +12,12 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
 from datetime import timedelta
 from pathlib import Path
 
 from tests.history import JANUARY, NEW_YEAR, add_commits, add_merged_pulls, document_numstat, git_numstat
 from tests.repository import Repository
-from tests.standin import StandIn
 
 METRICS = (sys.executable, "-m", "bot", "metrics", "--format", "json")
 ALL_TIME = ("--since", "1970", "--until", "2100")
@@ -39,6 +39,8 @@ def collect(*arguments, **environment):
 
 
 def calls(folder):
+    from tests.standin import StandIn  # late, since a child's peak memory starts at its parent's
+
     print("| Pull requests | Merged since | Commits | By bots | Found | API calls | git fetches |")
     for case, (pulls, later, commits, bot_share) in enumerate(CALL_CASES):
         repository = Repository(folder / str(case))
@@ -62,6 +64,11 @@ def measure(command):
     if status:
         sys.exit(f"{command} failed")
     return time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+
+
+def make_up_history(folder):
+    add_commits(repository := Repository(folder), 10_000, days=365, people=200, files=2000)
+    repository.git("repack", "-adfq")
 
 
 def speed(paths, runs):
@@ -94,7 +101,7 @@ def main():
     parser.add_argument("what", choices=("calls", "speed", "counts"))
     parser.add_argument("paths", nargs="*")
     parser.add_argument("--runs", type=int, default=3, help="the best of how many")
-    arguments = parser.parse_args()
+    arguments = parser.parse_intermixed_args()
     with tempfile.TemporaryDirectory() as folder:
         if arguments.what == "calls":
             calls(Path(folder))
@@ -102,8 +109,8 @@ def main():
             counts(arguments.paths)
         else:
             if not arguments.paths:
-                add_commits(repository := Repository(folder), 10_000, days=365, people=200, files=2000)
-                repository.git("repack", "-adfq")
+                with ProcessPoolExecutor(1) as pool:
+                    pool.submit(make_up_history, folder).result()
             speed(arguments.paths or [folder], arguments.runs)
 
 

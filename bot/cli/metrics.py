@@ -6,8 +6,6 @@ import sys
 import time
 from collections.abc import Sequence
 
-import msgspec
-
 from bot.analysis.file_types import classify_files
 from bot.analysis.metrics.attribution import Attribution
 from bot.analysis.metrics.bots import is_bot
@@ -23,6 +21,7 @@ from bot.model.errors import InputError
 from bot.model.files import FileKind
 from bot.model.period import CollectionError, History, Metrics
 from bot.render.escape import terminal_text
+from bot.render.json import json_text
 from bot.sources.history.local import read_local_history
 from bot.sources.history.reading import Reading
 
@@ -52,7 +51,7 @@ def run(arguments: argparse.Namespace) -> int:
             histories = _read(arguments, reading)
     except CollectionError as error:
         if output_format == "json":
-            write(_json(error.document))  # never to --output, which may hold an earlier result
+            write(json_text(error.document))  # never to --output, which may hold an earlier result
         raise
 
     attribution = Attribution(histories, also_bots)
@@ -71,6 +70,8 @@ def _check_call(arguments: argparse.Namespace) -> None:
     # Found out now, not after minutes of reading.
     if arguments.output and not os.path.isdir(os.path.dirname(arguments.output) or "."):
         raise InputError(f"Cannot write {arguments.output}: its folder does not exist.")
+    if arguments.output and os.path.isdir(arguments.output):
+        raise InputError(f"Cannot write {arguments.output}: it is a folder.")
 
 
 def _format_of(path: str) -> str:
@@ -107,7 +108,7 @@ def _log(message: str) -> None:
 
 def _render(metrics: Metrics, kinds: Kinds, output_format: str, output: str | None) -> str:
     if output_format == "json":
-        return _json(metrics)
+        return json_text(metrics)
     if output_format == "html":
         from bot.cli.period_report import collected_html_report
 
@@ -115,7 +116,3 @@ def _render(metrics: Metrics, kinds: Kinds, output_format: str, output: str | No
     from bot.render.period_text import render_metrics
 
     return render_metrics(metrics, colour=output in (None, "-") and wants_colour())
-
-
-def _json(document: object) -> str:
-    return msgspec.json.format(msgspec.json.encode(document), indent=2).decode() + "\n"

@@ -1,9 +1,9 @@
 """A period's history: as it was read, and as the metrics document tells it."""
 
 from datetime import UTC, date, datetime, time
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from bot.model.errors import InputError
 from bot.model.files import STATUS_OF_GIT_LETTER, FileStat, FileType
@@ -114,7 +114,7 @@ class PullRequestEntry(Struct, frozen=True):
     automated: bool = False
     created_at: str = ""
     merged_at: str = ""
-    cycle_time_days: float | None = None
+    cycle_time_days: Annotated[float, Meta(ge=0, le=100_000)] | None = None
     additions: int = 0
     deletions: int = 0
     files_changed: int = 0

@@ -36,11 +36,14 @@ class Timeline:
         self._step = step
         self._starts = starts
 
-    def stacked(self, title: str, series: Mapping[str, Values], describe: Callable[[Any], str]) -> Markup:
+    def stacked(
+        self, title: str, series: Mapping[str, Values], describe: Callable[[Any], str], unit: str = ""
+    ) -> Markup:
         """Each series takes the colour of its name."""
         top = max(sum(filter(None, column)) for column in zip(*series.values(), strict=True))
         whole_numbers = all(isinstance(value, int) for values in series.values() for value in values)
-        return self._draw(pygal.StackedBar, title, series, describe, _ticks(top, whole_numbers), compact)
+        ticks = _ticks(top, whole_numbers)
+        return self._draw(pygal.StackedBar, title, series, describe, ticks, lambda tick: compact(tick) + unit)
 
     def stacked_shares(self, title: str, series: Mapping[str, Sequence[int]]) -> Markup:
         totals = [sum(column) for column in zip(*series.values(), strict=True)]

@@ -18,7 +18,7 @@ CONTRIBUTORS_SHOWN = 12
 # Each band's name, and the days at which it ends.
 CYCLE_BANDS = {
     "Under an hour": 1 / 24,
-    "Under a day": 1,
+    "1 to 24 hours": 1,
     "1 to 3 days": 3,
     "3 to 7 days": 7,
     "1 to 4 weeks": 28,
@@ -102,7 +102,7 @@ def _cycle_chart(overview: Overview, timeline: Timeline) -> Markup | None:
     medians = [stretch.median_cycle_days for stretch in overview.timeline.values()]
     if not set(medians) - {None}:
         return None
-    return timeline.stacked("Median cycle time", {"cycle": medians}, words.duration)
+    return timeline.stacked("Median cycle time", {"cycle": medians}, words.duration, unit=" d")
 
 
 def _cycle_rows(overview: Overview) -> list[_Row]:

@@ -41,7 +41,7 @@ def _summary(metrics: Metrics) -> list[str]:
         )
     apart = ((summary.unattributed.commits, "commit"), (summary.unattributed.prs_merged, "pull request"))
     if parts := [count(amount, noun) for amount, noun in apart if amount]:
-        lines.append(f"By bots or deleted accounts, counted above but not below: {' and '.join(parts)}.")
+        lines.append(f"Of these, by bots or deleted accounts: {' and '.join(parts)}.")
     return lines + ([f"{summary.message}."] if summary.message else [])
 
 

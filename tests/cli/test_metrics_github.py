@@ -1,6 +1,7 @@
 """`assay metrics OWNER/REPO`, against the stand-in GitHub."""
 
 import json
+import os
 import time
 from datetime import datetime, timedelta
 
@@ -187,12 +188,12 @@ def test_complete_past_a_thousand(github, repository, shop, collect, merged_sinc
     assert bool(queries(github, "MetricsSearch")) == bool(merged_since)
 
 
-def test_a_search_that_falls_short_is_an_error(github, repository, shop, collect):
+def test_a_search_that_falls_short_is_made_up_for(github, repository, shop, collect):
     commit_on(repository, "2024-01-01")
     add_merged_pulls(shop, 60)
     add_merged_pulls(shop, 150, start=LATER)
     github.limits.search_results = 40
-    assert collect(status=2)["error"] == "unavailable"
+    assert numbers(collect()) == list(range(1, 61))
 
 
 def test_one_that_is_touched_during_the_walk_is_not_lost(github, repository, shop, collect):
@@ -267,6 +268,16 @@ def test_a_failed_fetch_is_no_empty_period(github, repository, shop, collect):
     assert collect(status=2)["error"] == "unavailable"
 
 
+def test_with_the_login_of_gh(github, repository, collect, monkeypatch, tmp_path):
+    commit_on(repository, "2025-01-02")
+    github.add_repository("mona/shop", repository.path, private=True)
+    (tmp_path / "gh").write_text(f"#!/bin/sh\necho {github.personal_token('mona')}\n")
+    (tmp_path / "gh").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
+    monkeypatch.delenv("GITHUB_TOKEN")
+    assert collect("mona/shop")["summary"]["total_commits"] == 1
+
+
 def test_as_the_app(github, repository, collect, monkeypatch):
     commit_on(repository, "2025-01-02", {"a.py": "a\n"})
     github.add_repository("acme/shop", repository.path, private=True)
@@ -300,6 +311,17 @@ def test_after_a_long_rate_limit_the_next_run_goes_on(github, repository, shop, 
     assert numbers(collect()) == list(range(1, 302))
     assert len(queries(github, "MetricsList")) <= 3  # the end of the list, and its front for what has changed
     assert not list(checkpoints_folder().iterdir())
+
+
+def test_what_is_over_a_day_old_is_fetched_again(github, repository, shop, collect):
+    commit_on(repository, "2025-01-02")
+    github.faults.add("MetricsAccounts", "rate-limit", seconds=1800)
+    collect(status=2)
+    for path in checkpoints_folder().glob("*/*"):
+        os.utime(path, (0, time.time() - 25 * 3600))
+    github.log.clear()
+    assert collect()["summary"]["total_commits"] == 1
+    assert github.log.matching("info/refs")
 
 
 def test_commits_are_kept_without_secrets_and_not_fetched_again(github, repository, shop, collect):

@@ -126,15 +126,23 @@ def test_the_default_branch_is_read_unless_another_is_named(repository, collect)
     assert messages(collect("--branch", "draft")) == ["landed", "draft"]
 
 
-def test_mailmap_holds_in_a_bare_clone_too(repository, collect, tmp_path):
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_mailmap_holds_in_a_bare_clone_too(repository, collect, tmp_path, encoding):
+    mailmap = "Ada Example <ada@example.com> <al@old.example>\r\n".encode(encoding)
     commit_on(repository, "2025-01-02", by="al <al@old.example>")
-    commit_on(repository, "2025-01-03", {".mailmap": "Ada Example <ada@example.com> <al@old.example>\n"})
+    commit_on(repository, "2025-01-03", {".mailmap": mailmap})
     repository.git("clone", "--quiet", "--bare", ".", str(tmp_path / "bare.git"))
     assert (
         commits_by_name(collect())
         == commits_by_name(collect(path=tmp_path / "bare.git"))
         == {"Ada Example": 2}
     )
+
+
+def test_a_mailmap_need_not_be_committed(repository, collect):
+    commit_on(repository, "2025-01-02", {"src/a.py": "a\n", ".mailmap": "Old <ada@example.com>\n"})
+    (repository.path / ".mailmap").write_text("New <ada@example.com>\n")
+    assert commits_by_name(collect(path=repository.path / "src")) == {"New": 1}
 
 
 def test_bots_are_counted_apart_and_trailers_count_for_nothing(repository, run):

@@ -9,6 +9,7 @@ NOREPLY_ADDRESS = re.compile(r"(?:(\d+)\+)?([^@]+)@users\.noreply\.[^@]+")
 
 AGENT_ADDRESSES = frozenset(
     {
+        "242468646+claude@users.noreply.github.com",
         "81847+claude@users.noreply.github.com",
         "agent@cursor.com",
         "agent@warp.dev",
@@ -73,6 +74,11 @@ MACHINE_LOGINS = frozenset(
         "weblate",
     }
 )
+# On any domain, since teams run these themselves.
+TOOL_MAILBOXES = frozenset({"bot", "dependabot", "github-actions", "renovate", "renovatebot", "robot"})
+ROLE_MAILBOXES = frozenset(
+    {"ci", "deploy", "dev", "devops", "github", "no-reply", "noreply", "release", "support"}
+)
 
 
 def is_bot(person: Person, also: Collection[str] = ()) -> bool:
@@ -89,6 +95,7 @@ def is_bot(person: Person, also: Collection[str] = ()) -> bool:
         or login in MACHINE_LOGINS
         or _says_bot(login)
         or _says_bot(mailbox)
+        or _is_signed_as_bot(person.name.lower(), mailbox)
         or _is_a_projects_bot(mailbox, domain)
         or any(name in also for name in (address, login, person.unmapped_email.lower()) if name)
     )
@@ -104,7 +111,16 @@ def login_of(person: Person) -> str:
 
 def _says_bot(handle: str) -> bool:
     # Without the dash it would be Talbot and Chabot; with a dot, jan.de.bot.
-    return handle in ("bot", "robot") or handle.endswith(("-bot", "-robot", "_bot"))
+    return handle in TOOL_MAILBOXES or handle.endswith(("-bot", "-robot", "_bot", "+bot"))
+
+
+def _is_signed_as_bot(name: str, mailbox: str) -> bool:
+    """Bot is a surname too, so the address has to agree. Workflows sign as `github-actions` from any."""
+    if name == "github-actions":
+        return True
+    words = name.split()
+    agrees = mailbox in ROLE_MAILBOXES or (mailbox.endswith("bot") and "." not in mailbox)
+    return agrees and len(words) == 2 and words[1] in ("bot", "robot")
 
 
 def _is_a_projects_bot(mailbox: str, domain: str) -> bool:

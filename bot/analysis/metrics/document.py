@@ -89,7 +89,7 @@ def _pull_requests(histories: Sequence[History], attribution: Attribution) -> It
                 automated=pull.author is not None and attribution.is_bot(pull.author),
                 created_at=timestamp(pull.created),
                 merged_at=timestamp(pull.merged),
-                cycle_time_days=round((pull.merged - pull.created) / SECONDS_A_DAY, 2),
+                cycle_time_days=round(max(0, pull.merged - pull.created) / SECONDS_A_DAY, 2),
                 additions=pull.additions,
                 deletions=pull.deletions,
                 files_changed=pull.files_changed,

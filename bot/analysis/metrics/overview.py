@@ -8,12 +8,13 @@ from typing import TypeVar
 from dateutil.relativedelta import relativedelta
 
 from bot.analysis.classification import Work, classification_document
+from bot.analysis.metrics.bots import is_bot
 from bot.analysis.metrics.cycle_time import mean_days, median_days
 from bot.analysis.metrics.document import contributors_of
 from bot.model.errors import InputError
 from bot.model.files import FileKind
 from bot.model.overview import Overview, Slice, Step
-from bot.model.period import MetricsInput, PullRequestEntry
+from bot.model.period import MetricsInput, Person, PullRequestEntry
 
 Key = TypeVar("Key")
 Item = TypeVar("Item")
@@ -55,6 +56,8 @@ def period_overview(
     work_of = _grouped((commit.repository for commit in metrics.commits), work)
     prs_of = _grouped((pr.repository for pr in metrics.prs), metrics.prs)
     several = metadata.repositories if len(metadata.repositories) > 1 else ()
+    # Another collector's file may have no contributors, or bots among them.
+    contributors = metrics.contributors or contributors_of(metrics.prs, metrics.commits)
     return Overview(
         metadata=metadata,
         first_day=first_day,
@@ -63,7 +66,7 @@ def period_overview(
         step=step,
         timeline={start: summarise(work_in[start], prs_in[start]) for start in starts},
         repositories={name: summarise(work_of[name], prs_of[name]) for name in several},
-        contributors=metrics.contributors or contributors_of(metrics.prs, metrics.commits),
+        contributors=tuple(one for one in contributors if not is_bot(Person(one.name))),
         pull_requests=metrics.prs,
         unattributed_commits=sum(not commit.author for commit in work),
     )
@@ -76,7 +79,7 @@ def _day(text: str) -> date | None:
         moment = datetime.fromisoformat(text.replace(" +", "+").replace(" -", "-"))  # as git's %ai has it too
         return (moment.astimezone(UTC) if moment.tzinfo else moment).date()
     except (ValueError, OverflowError):
-        raise InputError("The metrics hold a date that is not in ISO 8601 form, as 2025-01-31 is.") from None
+        raise InputError(f"The metrics hold the date '{text[:40]}'. Write it as YYYY-MM-DD.") from None
 
 
 def _stretches(first: date | None, last: date | None, busy: Sequence[date]) -> tuple[Step, list[date]]:

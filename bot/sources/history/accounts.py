@@ -6,12 +6,9 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from bot.github.client import Client
 from bot.model.period import PastCommit, Person
-from bot.sources.history.checkpoint import Checkpoint
 from bot.sources.history.pull_requests import ACCOUNT, account, account_texts
-from bot.sources.history.reading import Reading
-from bot.sources.history.repository import Repository
+from bot.sources.history.visit import Visit
 
 COMMITS_A_QUERY = 100
 
@@ -21,13 +18,8 @@ _PULL_REQUESTS = "associatedPullRequests(first: 5) { nodes { mergedAt author { .
 
 
 class AccountReader:
-    def __init__(
-        self, client: Client, repository: Repository, checkpoint: Checkpoint, reading: Reading
-    ) -> None:
-        self._client = client
-        self._repository = repository
-        self._checkpoint = checkpoint
-        self._reading = reading
+    def __init__(self, visit: Visit) -> None:
+        self._visit = visit
 
     async def add_to(self, commits: Sequence[PastCommit]) -> tuple[PastCommit, ...]:
         """Give authors their logins, and bots' commits the authors of their pull requests."""
@@ -40,7 +32,7 @@ class AccountReader:
             else person
             for person in {commit.author for commit in commits}
         }
-        by_bots = [commit.sha for commit in commits if self._reading.is_bot(authors[commit.author])]
+        by_bots = [commit.sha for commit in commits if self._visit.reading.is_bot(authors[commit.author])]
         openers = await self._look_up(by_bots, _PULL_REQUESTS, _first_merged_author)
         return tuple(
             replace(commit, author=authors[commit.author], pull_request_author=openers.get(commit.sha))
@@ -54,7 +46,7 @@ class AccountReader:
         for start in range(0, len(shas), COMMITS_A_QUERY):
             batch = shas[start : start + COMMITS_A_QUERY]
             ask = partial(self._ask, batch, fields, pick)
-            people += await self._checkpoint.remember((fields, batch), list[Person | None], ask)
+            people += await self._visit.checkpoint.remember((fields, batch), list[Person | None], ask)
         return dict(zip(shas, people, strict=True))
 
     async def _ask(
@@ -66,9 +58,9 @@ class AccountReader:
             query MetricsAccounts($owner: String!, $name: String!) {{
               repository(owner: $owner, name: $name) {{ {objects} }}
             }}"""
-        found = (await self._client.graphql(query, **self._repository.variables))["repository"]
+        found = await self._visit.ask(query)
         actors = [found[f"c{n}"] and pick(found[f"c{n}"]) for n in range(len(shas))]
-        safe = self._reading.masked(text for actor in actors for text in account_texts(actor))
+        safe = self._visit.reading.masked(text for actor in actors for text in account_texts(actor))
         return [account(actor, safe) for actor in actors]
 
 

@@ -6,14 +6,17 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from bot.model.files import STATUS_OF_GIT_LETTER, FileStat
 from bot.model.period import PastCommit, Period, Person
+from bot.model.text import decode
 from bot.sources.git.command import Git
 from bot.sources.history.reading import Reading
 
-COMMITS_A_PROCESS = 500
+COMMITS_A_PROCESS = 4000
 MAX_PROCESSES = 4
 # Plumbing, with the defaults of `git log --numstat` spelled out, so that no setting changes the counts.
 _DIFF_TREE = (
@@ -31,15 +34,15 @@ class _Logged(NamedTuple):
     files: list[FileStat]
 
 
-def offline_git(path: str | os.PathLike[str], mailmap: str | None = None) -> Git:
-    """A git that never fetches what a partial clone lacks. `mailmap` names a blob."""
+def offline_git(path: str | os.PathLike[str], mailmap_file: str | None = None) -> Git:
+    """A git that never fetches what a partial clone lacks."""
     environment = {"GIT_ALLOW_PROTOCOL": "none", "GIT_NO_LAZY_FETCH": "1"}
-    if mailmap:
+    if mailmap_file:
         number = int(os.environ.get("GIT_CONFIG_COUNT") or 0)  # the caller's may hold safe.directory
         environment |= {
             "GIT_CONFIG_COUNT": str(number + 1),
-            f"GIT_CONFIG_KEY_{number}": "mailmap.blob",
-            f"GIT_CONFIG_VALUE_{number}": mailmap,
+            f"GIT_CONFIG_KEY_{number}": "mailmap.file",
+            f"GIT_CONFIG_VALUE_{number}": mailmap_file,
         }
     return Git(path, environment)
 
@@ -52,16 +55,23 @@ def commits_in(git: Git, tip: str, period: Period) -> list[str]:
         return [sha.decode() for committed, sha in dated if int(committed) in seconds][::-1]
 
 
-def read_commits(git: Git, shas: Sequence[str], reading: Reading) -> Iterator[list[PastCommit]]:
-    """The commits in the order given, a batch at a time. Several processes compare files at once."""
-    size = min(COMMITS_A_PROCESS, max(50, len(shas) // (2 * MAX_PROCESSES)))
+def read_commits(
+    path: str, shas: Sequence[str], mailmaps: Sequence[bytes], reading: Reading
+) -> Iterator[list[PastCommit]]:
+    """The commits in the order given, a batch at a time. Of `mailmaps`, the last to name someone wins."""
+    processes = min(MAX_PROCESSES, os.cpu_count() or 1)
+    # Each process starts with cold caches, so fewer batches cost less; more of them share the work better.
+    size = min(COMMITS_A_PROCESS, max(50, len(shas) // (2 * processes) + 1))
     batches = [shas[start : start + size] for start in range(0, len(shas), size)]
-    pool = ThreadPoolExecutor(min(MAX_PROCESSES, os.cpu_count() or 1))
-    try:
-        for output in pool.map(partial(_diff_tree, git), batches):
-            yield _masked(list(_parse(output))[::-1], reading)
-    finally:
-        pool.shutdown(cancel_futures=True)
+    with TemporaryDirectory(prefix="assay-") as folder:
+        mailmap = Path(folder, "mailmap")  # git would read a byte-order mark as part of a name
+        mailmap.write_text("\n".join(map(decode, mailmaps)), encoding="utf-8")
+        pool = ThreadPoolExecutor(processes)
+        try:
+            for output in pool.map(partial(_diff_tree, offline_git(path, str(mailmap))), batches):
+                yield _masked(list(_parse(output))[::-1], reading)
+        finally:
+            pool.shutdown(cancel_futures=True)
 
 
 def _diff_tree(git: Git, shas: Sequence[str]) -> bytes:

@@ -16,7 +16,8 @@ from bot.sources.history.checkpoint import Checkpoint
 from bot.sources.history.pull_requests import PullRequestReader
 from bot.sources.history.reading import Reading
 from bot.sources.history.remote_commits import CommitReader
-from bot.sources.history.repository import Repository, read_repository
+from bot.sources.history.repository import read_repository
+from bot.sources.history.visit import Visit
 
 REPOSITORIES_AT_ONCE = 3
 
@@ -26,41 +27,34 @@ async def read_github_histories(
 ) -> list[History]:
     slots = asyncio.Semaphore(REPOSITORIES_AT_ONCE)
 
-    async def find(name: str) -> tuple[Client, Repository]:
+    async def find(name: str) -> Visit:
         async with slots:
             with _naming(name):
                 client = await client_for(name)
-                return client, await read_repository(client, name)
+                repository = await read_repository(client, name)
+        identity = (SCHEMA_VERSION, client.hosts.rest, repository.name, reading.period)
+        return Visit(client, repository, Checkpoint(checkpoints, *identity), reading)
 
-    async def read(client: Client, repository: Repository, checkpoint: Checkpoint) -> History:
+    async def read(visit: Visit) -> History:
         async with slots:
-            with _naming(repository.name):
-                return await _read_history(client, repository, checkpoint, reading)
+            with _naming(visit.repository.name):
+                return await _read_history(visit)
 
     # Access to all is proved before the long work starts. An old name and the new one are one repository.
-    found = {one.name: (client, one) for client, one in await _together(*map(find, names))}
-    kept = {
-        name: Checkpoint(checkpoints, SCHEMA_VERSION, client.hosts.rest, name, reading.period)
-        for name, (client, _) in found.items()
-    }
-    histories = await _together(*(read(*found[name], kept[name]) for name in found))
-    for checkpoint in kept.values():
-        checkpoint.discard()
+    visits = {visit.repository.name: visit for visit in await _together(*map(find, names))}.values()
+    histories = await _together(*map(read, visits))
+    for visit in visits:
+        visit.checkpoint.discard()
     return histories
 
 
-async def _read_history(
-    client: Client, repository: Repository, checkpoint: Checkpoint, reading: Reading
-) -> History:
+async def _read_history(visit: Visit) -> History:
     async def read_commits() -> tuple[PastCommit, ...]:
-        commits = await CommitReader(client, repository, checkpoint, reading).read()
-        return await AccountReader(client, repository, checkpoint, reading).add_to(commits)
+        return await AccountReader(visit).add_to(await CommitReader(visit).read())
 
-    pulls = PullRequestReader(client, repository, checkpoint, reading)
-    commits, pull_requests = await _together(read_commits(), pulls.read())
-    return History(
-        repository.name, "github", commits, pull_requests, repository.settings, repository.attributes
-    )
+    commits, pulls = await _together(read_commits(), PullRequestReader(visit).read())
+    repository = visit.repository
+    return History(repository.name, "github", commits, pulls, repository.settings, repository.attributes)
 
 
 async def _together(*jobs: Coroutine[Any, Any, Any]) -> list[Any]:

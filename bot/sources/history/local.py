@@ -24,7 +24,7 @@ def read_local_history(path: str, branch: str | None, reading: Reading) -> Histo
     shas = commits_in(git, tip, reading.period)
     commits: list[PastCommit] = []
     try:
-        for batch in read_commits(offline_git(path, f"{tip}:.mailmap"), shas, reading):
+        for batch in read_commits(path, shas, _mailmaps(git, tip), reading):
             commits += batch
             reading.progress(f"{name}: commits", len(commits), len(shas))
         settings, attributes = (_file(git, tip, wanted) for wanted in (SETTINGS_PATH, ".gitattributes"))
@@ -61,6 +61,14 @@ def _refuse_cut_history(git: Git, tip: str, period: Period) -> None:
         header = git.run("cat-file", "commit", sha).partition(b"\n\n")[0]
         if b"\nparent " in header and int(committed) >= period.seconds.start:
             git.refuse_shallow("it does not reach back to the start of the period")
+
+
+def _mailmaps(git: Git, tip: str) -> list[bytes]:
+    """The committed one, the work tree's, and the one that `mailmap.file` names."""
+    top = Path(git.path, git.text("rev-parse", "--show-cdup"))
+    configured = git.text("config", "--path", "--default=", "--get", "mailmap.file")
+    files = (top / ".mailmap", top / configured)
+    return [_file(git, tip, ".mailmap"), *(file.read_bytes() for file in files if file.is_file())]
 
 
 def _file(git: Git, tip: str, path: str) -> bytes:

@@ -2,21 +2,19 @@
 
 GitHub cannot list them by merge date. Its list by last update is exact, but on the way to an old period it
 passes everything touched since. Its search goes straight there, but lags and stops at 1,000 results. So
-we follow the list while it pays, and search for the rest.
+we follow the list while it pays, and search for the rest. If the search falls short, the list goes on.
 """
 
+import math
 from datetime import UTC, datetime
 from functools import partial
 from typing import Any
 
 from msgspec import Struct
 
-from bot.github.client import Client
 from bot.github.errors import Unavailable
 from bot.model.period import PastPullRequest, Person
-from bot.sources.history.checkpoint import Checkpoint
-from bot.sources.history.reading import Reading
-from bot.sources.history.repository import Repository
+from bot.sources.history.visit import Visit
 
 PAGE_SIZES = (50, 20, 5)  # GitHub gives up on a query after ten seconds: then ask for less
 MAX_SEARCH_RESULTS = 1000
@@ -73,53 +71,51 @@ def account_texts(actor: dict[str, Any] | None) -> tuple[str, ...]:
 
 
 class PullRequestReader:
-    def __init__(
-        self, client: Client, repository: Repository, checkpoint: Checkpoint, reading: Reading
-    ) -> None:
-        self._client = client
-        self._repository = repository
-        self._checkpoint = checkpoint
-        self._reading = reading
-        self._seconds = reading.period.seconds
+    def __init__(self, visit: Visit) -> None:
+        self._visit = visit
+        self._seconds = visit.reading.period.seconds
         self._sizes = list(PAGE_SIZES)
         self._found: dict[int, PastPullRequest] = {}
 
     async def read(self) -> tuple[PastPullRequest, ...]:
         first = await self._kept_page(None, None)
-        if not await self._follow_list(first):
-            await self._search(self._seconds)
+        stopped_at = await self._follow_list(first, MAX_STRAYS)
+        if stopped_at and not await self._search(self._seconds):
+            await self._follow_list(stopped_at, math.inf)
         await self._catch_up(max(first.updated, default=self._seconds.start))
-        self._reading.progress(self._task, len(self._found), len(self._found))
+        self._visit.reading.progress(self._task, len(self._found), len(self._found))
         return tuple(self._found.values())
 
     @property
     def _task(self) -> str:
-        return f"{self._repository.name}: pull requests"
+        return f"{self._visit.repository.name}: pull requests"
 
-    async def _follow_list(self, page: _Page) -> bool:
-        """Whether the list was followed all the way to the period's start."""
+    async def _follow_list(self, page: _Page, max_strays: float) -> _Page | None:
+        """The page at which it no longer paid, or None at the period's start."""
         strays = 0
         while page.next and page.updated[-1] >= self._seconds.start:
             strays += len(page.updated) - len(page.pulls)
-            if strays >= max(MAX_STRAYS, len(self._found)):
-                return False
+            if strays >= max(max_strays, len(self._found)):
+                return page
             page = await self._kept_page(None, page.next)
-        return True
+        return None
 
-    async def _search(self, seconds: range) -> None:
+    async def _search(self, seconds: range) -> bool:
+        """Whether it gave as many as it counted."""
         first, last = (datetime.fromtimestamp(seconds[end], UTC).isoformat()[:19] for end in (0, -1))
-        terms = f"repo:{self._repository.name} is:pr is:merged merged:{first}Z..{last}Z sort:created-asc"
+        terms = (
+            f"repo:{self._visit.repository.name} is:pr is:merged merged:{first}Z..{last}Z sort:created-asc"
+        )
         page = await self._kept_page(terms, None)
         if page.matches > MAX_SEARCH_RESULTS and len(seconds) > 1:
             middle = len(seconds) // 2
-            await self._search(seconds[:middle])
-            await self._search(seconds[middle:])
-            return
+            return await self._search(seconds[:middle]) and await self._search(seconds[middle:])
+        given = {pull.number for pull in page.pulls}
         while page.next:
             page = await self._kept_page(terms, page.next)
-        if sum(pull.merged in seconds for pull in self._found.values()) < page.matches:
-            self._checkpoint.discard()  # or the next run would read the same short answer
-            raise Unavailable("GitHub's search left out some of the pull requests that it counted.")
+            given |= {pull.number for pull in page.pulls}
+        # Giving fewer than the list has already shown means that its index has holes.
+        return len(given) >= max(page.matches, sum(pull.merged in seconds for pull in self._found.values()))
 
     async def _catch_up(self, since: int) -> None:
         """One that is touched while we read, or between two runs, jumps to the front of the list."""
@@ -130,7 +126,7 @@ class PullRequestReader:
             self._take(page)
 
     async def _kept_page(self, terms: str | None, after: str | None) -> _Page:
-        page = await self._checkpoint.remember(
+        page = await self._visit.checkpoint.remember(
             ("pulls", terms, after), _Page, partial(self._page, terms, after)
         )
         self._take(page)
@@ -138,7 +134,7 @@ class PullRequestReader:
 
     def _take(self, page: _Page) -> None:
         self._found |= {pull.number: pull for pull in page.pulls}
-        self._reading.progress(self._task, len(self._found), None)
+        self._visit.reading.progress(self._task, len(self._found), None)
 
     async def _page(self, terms: str | None, after: str | None) -> _Page:
         connection = await self._connection(terms, after)
@@ -156,9 +152,8 @@ class PullRequestReader:
             paging = {"size": self._sizes[0], "after": after}
             try:
                 if terms:
-                    return (await self._client.graphql(_SEARCH, terms=terms, **paging))["search"]
-                data = await self._client.graphql(_LIST, **self._repository.variables, **paging)
-                return data["repository"]["pullRequests"]
+                    return (await self._visit.client.graphql(_SEARCH, terms=terms, **paging))["search"]
+                return (await self._visit.ask(_LIST, **paging))["pullRequests"]
             except Unavailable:
                 if len(self._sizes) == 1:
                     raise
@@ -168,15 +163,14 @@ class PullRequestReader:
         connection = node["reviews"]
         reviews = list(connection["nodes"])
         while after := _next_cursor(connection):
-            variables = {**self._repository.variables, "number": node["number"], "after": after}
-            data = await self._client.graphql(_MORE_REVIEWS, **variables)
-            connection = data["repository"]["pullRequest"]["reviews"]
+            found = await self._visit.ask(_MORE_REVIEWS, number=node["number"], after=after)
+            connection = found["pullRequest"]["reviews"]
             reviews += connection["nodes"]
         return [review["author"] for review in reviews if review and review["state"] != "PENDING"]
 
     def _pulls(self, nodes: list[Any], reviewers: list[list[dict[str, Any]]]) -> list[PastPullRequest]:
         actors = [node["author"] for node in nodes] + [actor for own in reviewers for actor in own]
-        safe = self._reading.masked(
+        safe = self._visit.reading.masked(
             [
                 *(node["title"] for node in nodes),
                 *(label["name"] for node in nodes for label in node["labels"]["nodes"]),

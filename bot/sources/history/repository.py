@@ -15,7 +15,7 @@ query MetricsRepository($owner: String!, $name: String!, $settings: String!) {
   repository(owner: $owner, name: $name) {
     nameWithOwner
     defaultBranchRef { target { oid } }
-    mailmap: object(expression: "HEAD:.mailmap") { ... on Blob { oid } }
+    mailmap: object(expression: "HEAD:.mailmap") { ... on Blob { oid text } }
     attributes: object(expression: "HEAD:.gitattributes") { ... on Blob { oid text } }
     settings: object(expression: $settings) { ... on Blob { oid text } }
   }
@@ -29,17 +29,13 @@ query MetricsRepository($owner: String!, $name: String!, $settings: String!) {
 class Repository(Struct, frozen=True):
     name: str  # OWNER/REPO as GitHub spells it today
     tip: str | None  # of the default branch; None while there is no commit
-    mailmap: str | None  # a blob's id
+    mailmap: bytes
     settings: tuple[bytes, ...]
     attributes: bytes
 
-    @property
-    def variables(self) -> dict[str, str]:
-        return _variables(self.name)
-
 
 async def read_repository(client: Client, name: str) -> Repository:
-    answer = await client.graphql_partial(_QUERY, **_variables(name), settings=f"HEAD:{SETTINGS_PATH}")
+    answer = await client.graphql_partial(_QUERY, **name_variables(name), settings=f"HEAD:{SETTINGS_PATH}")
     if answer.failed_at("repository"):  # most owners have no `.github`, which is an error too
         errors = [error for error in answer.errors if (error.get("path") or [""])[0] != "shared"]
         raise replace(answer, errors=errors).failure()
@@ -54,13 +50,13 @@ async def read_repository(client: Client, name: str) -> Repository:
     return Repository(
         name=name,
         tip=found["defaultBranchRef"] and found["defaultBranchRef"]["target"]["oid"],
-        mailmap=(found["mailmap"] or {}).get("oid"),
+        mailmap=await _content(client, name, found["mailmap"]),
         settings=tuple(filter(None, settings)),
         attributes=await _content(client, name, found["attributes"]),
     )
 
 
-def _variables(repository: str) -> dict[str, str]:
+def name_variables(repository: str) -> dict[str, str]:
     owner, _, name = repository.partition("/")
     return {"owner": owner, "name": name}
 

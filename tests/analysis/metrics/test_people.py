@@ -18,6 +18,9 @@ PRIVATE = "@users.noreply.github.com"
         Person("Cursor Agent", "cursoragent@cursor.com"),
         Person("Release", "shop-bot@example.com"),
         Person("Release", "acmebot@acme.example"),
+        Person("Updates", "renovatebot@shop.example"),
+        Person("Shop Bot", "devops@shop.example"),
+        Person("Shop Bot", f"shopbot{PRIVATE}"),
         Person(login="shop-ci-robot"),
     ],
 )
@@ -34,6 +37,8 @@ def test_programs(person):
         Person("Devin Talbot", "talbot@talbot.example"),
         Person("Jan de Bot", "jan.de.bot@example.com"),
         Person("Ann", "ann@robot.example"),
+        Person("Ben Bot", "ben@example.com"),
+        Person("Yann Le Bot", "yannlebot@example.com"),
         Person(login="abbot"),
     ],
 )
