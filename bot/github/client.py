@@ -78,7 +78,11 @@ class Client:
         return await self._credentials.token() if self._credentials else None
 
     async def get(self, path: str, /, **variables: Any) -> Any:
-        return (await self._send(self._call("GET", path, variables))).data
+        return (await self.page(path, **variables)).data
+
+    async def page(self, path: str, /, **variables: Any) -> Reply:
+        """One page, which also tells whether another follows."""
+        return await self._send(self._call("GET", path, variables))
 
     async def pages(self, path: str, /, **variables: Any) -> AsyncIterator[Any]:
         """Each page's whole body, following `Link`."""

@@ -21,6 +21,9 @@ class Repository:
     async def get(self, path: str, /, **variables: Any) -> Any:
         return await self.client.get(_PREFIX + path, **self._names, **variables)
 
+    async def page(self, path: str, /, **variables: Any) -> Reply:
+        return await self.client.page(_PREFIX + path, **self._names, **variables)
+
     def items(self, path: str, key: str | None = None, /, **variables: Any) -> AsyncIterator[Any]:
         return self.client.items(_PREFIX + path, key, **self._names, **variables)
 

@@ -37,7 +37,12 @@ async def assess(
             () if state.in_merge_group else await unless_store_fails(services.store.last_findings(job), ())
         )
         async with GitHubReader(
-            repository, history, state, earlier_findings=earlier, last_try=last_try
+            repository,
+            history,
+            state,
+            earlier_findings=earlier,
+            clone_slots=services.clone_slots,
+            last_try=last_try,
         ) as reader:
             report = await check_remote(reader, cache=_Cache(job, services.store), offload=services.offload)
             return reader.with_remarks(report)
@@ -52,7 +57,7 @@ async def assess(
 
 
 def may_pass(error: Exception) -> bool:
-    passing = isinstance(error, Unavailable | Unauthorized | NotFound | CloneError)
+    passing = isinstance(error, RetryLater | Unavailable | Unauthorized | NotFound | CloneError)
     return passing and not isinstance(error, CloneOverLimit)
 
 

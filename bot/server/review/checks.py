@@ -1,5 +1,6 @@
 """The check run. What it says is summed up in its `external_id`, so a write can be repeated safely."""
 
+import asyncio
 import hashlib
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple, Self
@@ -63,7 +64,7 @@ class Checks:
 
     async def complete(self, report: Report, stamp: Stamp, url: str, *, asked: Any, afresh: bool) -> None:
         """A new value of `asked`, or `afresh`, brings a new run even if the result is the same."""
-        result = check_run(report)
+        result = await asyncio.to_thread(check_run, report)
         wording = {key: value for key, value in result["output"].items() if key != "annotations"}
         verdict = digest(result["conclusion"], result["output"]["annotations"], asked)
         stamp = stamp._replace(verdict=verdict, wording=digest(wording))
@@ -103,13 +104,3 @@ async def cancel(repository: Repository, runs: Iterable[CheckRun], conclusion: s
     for run in filter(is_pending, runs):
         output = {"title": "Superseded", "summary": "The pull request changed before this check had ended."}
         await repository.patch("/check-runs/{id}", {"conclusion": conclusion, "output": output}, id=run.id)
-
-
-async def list_runs(repository: Repository, head: str, app_id: int) -> list[CheckRun]:
-    """By REST, for when GraphQL is down. Oldest first."""
-    path = "/commits/{head}/check-runs?filter=all&per_page=100{&app_id}"
-    runs = [
-        CheckRun(run["id"], head, run["external_id"] or "", run["conclusion"])
-        async for run in repository.items(path, "check_runs", head=head, app_id=app_id)
-    ]
-    return sorted(runs, key=lambda run: run.id)

@@ -1,5 +1,6 @@
 """The one comment on a pull request."""
 
+import asyncio
 from contextlib import suppress
 
 import structlog
@@ -28,7 +29,7 @@ def own_comments(state: State) -> list[Comment]:
 
 async def post_comment(repository: Repository, state: State, report: Report, *, quiet: bool) -> bool:
     """Bring it up to date, and say whether it was created. After `Unavailable`, read the state again."""
-    body = markdown.comment(report)
+    body = await asyncio.to_thread(markdown.comment, report)
     try:
         if comments := own_comments(state):
             await _update(repository, comments, body)

@@ -10,14 +10,14 @@ from bot.github.pacing import together
 from bot.github.repository import Repository
 from bot.model.job import Job
 from bot.model.report import Report
+from bot.server.review import fallback
 from bot.server.review.assessment import (
     RETRY_SECONDS,
     assess,
     may_pass,
-    report_of_failure,
     unless_store_fails,
 )
-from bot.server.review.checks import MERGE_GROUP, Checks, Stamp, cancel, is_pending, list_runs
+from bot.server.review.checks import Checks, Stamp, cancel, is_pending
 from bot.server.review.comment import own_comments, post_comment
 from bot.server.review.routing import route
 from bot.server.review.services import Services
@@ -44,20 +44,27 @@ async def review(job: Job, services: Services, last_try: bool = False) -> None:
         try:
             await run.settle()
         except Exception as error:
-            if isinstance(error, RateLimited) or (isinstance(error, RetryLater) and not last_try):
-                raise
-            if may_pass(error) and not last_try:
-                raise RetryLater(str(error), RETRY_SECONDS) from None
-            await run.give_up(error)
-        else:
-            if run.needs_second_look and not last_try:
-                raise RetryLater("GitHub may not have caught up with the event yet.", SECOND_LOOK_SECONDS)
+            can_wait = isinstance(error, RateLimited) or (not last_try and may_pass(error))
+            if not can_wait:
+                if run.has_posted_check:
+                    raise
+                await fallback.give_up(repository, job, services.app.id, error)
+                return
+            if not run.has_read_state:
+                await fallback.withdraw_success(repository, job, services.app.id)
+            raise (
+                error if isinstance(error, RetryLater) else RetryLater(str(error), RETRY_SECONDS)
+            ) from None
+    if run.needs_second_look and not last_try:
+        raise RetryLater("GitHub may not have caught up with the event yet.", SECOND_LOOK_SECONDS)
 
 
 class _Run:
     def __init__(
         self, job: Job, services: Services, repository: Repository, history: History, last_try: bool
     ) -> None:
+        self.has_read_state = False
+        self.has_posted_check = False
         self.needs_second_look = False
         self._job = job
         self._services = services
@@ -67,10 +74,10 @@ class _Run:
         self._patience = repository.client.patience
         self._head = job.head  # as last seen
         self._previous_head: str | None = None
-        self._check_is_posted = False
 
     async def settle(self) -> None:
-        self._previous_head = None
+        # A crash may have left a check in progress there.
+        self._previous_head = await unless_store_fails(self._services.store.last_head(self._job), None)
         subject = await self._read()
         for _ in range(MAX_FRESH_STARTS):
             subject = await self._withdraw_success(subject)
@@ -82,31 +89,14 @@ class _Run:
             if changed is None:
                 self.needs_second_look |= self._may_lag(subject.own, reports[0])
                 return
-            subject, self._check_is_posted = changed, False
+            subject, self.has_posted_check = changed, False
         raise Moving
-
-    async def give_up(self, error: Exception) -> None:
-        """Say `incomplete` by REST alone, unless the check is in order and only the rest has failed."""
-        job, repository = self._job, self._repository
-        if self._check_is_posted:
-            raise error
-        pull = await repository.get("/pulls/{number}", number=job.number) if job.number else None
-        head = pull["head"]["sha"] if pull else job.head
-        if head is None or (pull and pull["state"] != "open"):
-            return
-        runs = await list_runs(repository, head, self._services.app.id)
-        if runs and (runs[-1].conclusion == "failure" or (runs[-1].conclusion and job.trigger == "review")):
-            raise error
-        url = f"{repository.client.hosts.web}/{job.repository}"
-        report = replace(report_of_failure(head, error), repository_url=url)
-        stamp = Stamp(str(job.number or MERGE_GROUP), basis="")
-        await Checks(repository, head, runs).complete(report, stamp, url, asked=None, afresh=False)
 
     async def _read(self) -> Subject:
         subject = await read_subject(
             self._repository, self._job, self._services.app.id, self._head, self._previous_head
         )
-        self._head = subject.own.head
+        self._head, self.has_read_state = subject.own.head, True
         abandoned = (
             run for run in subject.own.earlier_check_runs if Stamp.of(run).subject == str(self._job.number)
         )
@@ -160,7 +150,7 @@ class _Run:
         report = reports[worst.number]
         if len(reports) > 1:
             listed = ", ".join(map(str, reports))
-            remark = f"Pull requests {listed} share this commit and so its check. This is the result of {worst.number}."
+            remark = f"Pull requests {listed} share this commit and its check. This is for {worst.number}."
             report = replace(report, remarks=(remark, *report.remarks))
         stamp = subject.stamp(worst)
         await Checks(self._repository, own.head, own.check_runs).complete(
@@ -170,7 +160,7 @@ class _Run:
             asked=subject.rechecks,
             afresh=self._job.trigger == "rerun" and own.check_runs == judged.own.check_runs,
         )
-        self._check_is_posted = True
+        self.has_posted_check = True
         # The other one's job may be under way, unaware of this one, and write after it.
         self.needs_second_look |= bool(subject.sharing) and not any(
             Stamp.of(run).basis == stamp.basis and not is_pending(run) for run in judged.own.check_runs

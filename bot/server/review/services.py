@@ -1,14 +1,17 @@
 """What a review needs from the server around it."""
 
+import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from typing import Any, Protocol
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from bot.github.app import GitHubApp
 from bot.model.finding import Finding, ScannedCommit
 from bot.model.job import Job
 from bot.model.report import Report
+
+CLONES_AT_ONCE = 3  # each stands for a huge pull request, on disk and in memory
 
 
 class ReviewStore(Protocol):
@@ -20,6 +23,8 @@ class ReviewStore(Protocol):
         self, job: Job, version: str, commits: Sequence[ScannedCommit]
     ) -> None: ...
 
+    async def last_head(self, job: Job) -> str | None: ...
+
     async def last_findings(self, job: Job) -> tuple[Finding, ...]: ...
 
     async def save_result(self, job: Job, report: Report) -> None: ...
@@ -30,3 +35,4 @@ class Services(Struct, frozen=True):
     store: ReviewStore
     # Called like `asyncio.to_thread`, to keep analysis off the event loop.
     offload: Callable[..., Awaitable[Any]]
+    clone_slots: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(CLONES_AT_ONCE))

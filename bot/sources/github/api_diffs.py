@@ -1,5 +1,6 @@
 """Diffs from the API. GitHub drops patches without saying so; those files are read from their blobs."""
 
+import asyncio
 import re
 from collections.abc import Collection, Sequence
 
@@ -104,10 +105,14 @@ class ApiDiffs:
         nodes = await look_up(self._repository, names, queries.BINARY_OR_TEXT)
         blobs = {name: blob for name, node in nodes.items() if (blob := blob_of(node))}
         await self._download([blob for edit in edits for blob in _needed(edit, blobs)])
-        return [
-            tuple(self._from_blobs(step, blobs) if isinstance(step, _Edit) else step for step in plan)
-            for plan in plans
-        ]
+
+        def finish() -> list[tuple[FileChange, ...]]:
+            return [
+                tuple(self._from_blobs(step, blobs) if isinstance(step, _Edit) else step for step in plan)
+                for plan in plans
+            ]
+
+        return await asyncio.to_thread(finish) if edits else finish()  # comparing large blobs takes a while
 
     async def _download(self, blobs: Sequence[Blob]) -> None:
         missing = [blob for blob in dict.fromkeys(blobs) if blob.oid not in self._blobs]

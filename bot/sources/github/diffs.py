@@ -1,12 +1,13 @@
 """The diffs of a pull request, by the cheapest way that reads all of them."""
 
+import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import AsyncExitStack
 from typing import TypeVar
 
 from msgspec.structs import replace
 
-from bot.github.errors import GitHubError
+from bot.github.errors import GitHubError, Rejected
 from bot.github.repository import Repository
 from bot.model.change import Change, Commit
 from bot.model.errors import InputError
@@ -29,22 +30,31 @@ class Diffs:
     """
 
     def __init__(
-        self, repository: Repository, history: History, state: State, cleanup: AsyncExitStack, last_try: bool
+        self,
+        repository: Repository,
+        history: History,
+        state: State,
+        clone_slots: asyncio.Semaphore,
+        last_try: bool,
     ) -> None:
         self._repository = repository
         self._history = history
         self._state = state
-        self._cleanup = cleanup
+        self._clone_slots = clone_slots
+        self._cleanup = AsyncExitStack()
         self._last_try = last_try
         self._commits: Sequence[Commit] = ()
         self._api = ApiDiffs(repository, history, last_resort=False)
         self._git: GitDiffs | None = None
         self._no_git: CloneError | None = None
-        self._git_gaps: list[Unscanned] = []
+        self._gaps: list[Unscanned] = []
+
+    async def close(self) -> None:
+        await self._cleanup.aclose()
 
     @property
     def gaps(self) -> tuple[Unscanned, ...]:
-        gaps = (*self._git_gaps, *self._api.gaps)
+        gaps = (*self._gaps, *self._api.gaps)
         if self._no_git and self._api.gaps:
             gaps += (Unscanned(None, str(self._no_git)),)
         return tuple(dict.fromkeys(gaps))
@@ -57,7 +67,7 @@ class Diffs:
         except GitHubError as error:
             return await self._net_by_git_alone(error)
         if comparison.commits is None:
-            self._git_gaps.append(Unscanned(None, f"the change has more than {MAX_COMMITS:,} commits"))
+            self._gaps.append(Unscanned(None, f"the change has more than {MAX_COMMITS:,} commits"))
             return Change(comparison.merge_base, head, ())
         self._commits = comparison.commits
 
@@ -76,7 +86,7 @@ class Diffs:
 
         async def by_git(git: GitDiffs) -> Sequence[Commit]:
             change = await git.commits(unread)
-            self._git_gaps += change.unscanned
+            self._gaps += change.unscanned
             return change.commits
 
         return await self._read(lambda: self._api.commits(unread, members), by_git)
@@ -88,7 +98,7 @@ class Diffs:
                 return await self._git.whole_files(change, paths)
             return await read_whole_files(self._repository, self._state.head, paths)
         except (GitHubError, CloneError) as error:
-            if self._last_try or isinstance(error, CloneOverLimit):
+            if self._last_try or isinstance(error, Rejected | CloneOverLimit):
                 return {}
             raise
 
@@ -123,11 +133,12 @@ class Diffs:
         return self._with_commits(await self._git.net(merge_base))
 
     def _with_commits(self, change: Change) -> Change:
-        self._git_gaps += change.unscanned
+        self._gaps += change.unscanned
         return replace(change, commits=() if change.unscanned else tuple(self._commits))
 
     async def _clone(self) -> GitDiffs:
         repository, state = self._repository, self._state
+        await self._cleanup.enter_async_context(self._clone_slots)
         clone = await self._cleanup.enter_async_context(
             temporary_clone(repository.client, repository.full_name)
         )

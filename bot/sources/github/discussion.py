@@ -62,6 +62,10 @@ class Comment(Struct, frozen=True, rename="camel"):
         )
 
 
+def author_of(pull: dict[str, Any]) -> Actor:
+    return convert(pull["author"], Actor) if pull["author"] else DELETED_ACCOUNT
+
+
 def nodes_of(connection: dict[str, Any] | None) -> list[dict[str, Any]]:
     """GraphQL puts a null wherever the token may not look."""
     return [node for node in (connection or {}).get("nodes") or () if node]

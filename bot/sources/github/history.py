@@ -9,6 +9,7 @@ from msgspec import Struct, convert
 
 from bot.github.errors import NotFound, Unavailable
 from bot.github.pacing import together
+from bot.github.reply import Reply
 from bot.github.repository import Repository
 from bot.model.change import Commit
 from bot.model.limits import MAX_COMMITS
@@ -50,7 +51,7 @@ class History:
 
     def __init__(self, repository: Repository) -> None:
         self._repository = repository
-        self._early: dict[tuple[Any, ...], asyncio.Task[Any]] = {}
+        self._early: dict[tuple[Any, ...], asyncio.Task[Reply]] = {}
 
     async def __aenter__(self) -> Self:
         return self
@@ -68,12 +69,13 @@ class History:
             )
 
     async def compare(self, base: str, head: str) -> Comparison:
-        first = await self._get(_COMPARE, base=base, head=head, page=1)
+        first = (await self._get(_COMPARE, base=base, head=head, page=1)).data
         merge_base, total = first["merge_base_commit"]["sha"], first["total_commits"]
         if total > MAX_COMMITS:
             return Comparison(merge_base, None, _listing(first))
         later = range(2, math.ceil(total / COMMITS_PER_PAGE) + 1)
-        pages = [first, *await together(*(self._get(_COMPARE, base=base, head=head, page=n) for n in later))]
+        replies = await together(*(self._get(_COMPARE, base=base, head=head, page=n) for n in later))
+        pages = [first, *(reply.data for reply in replies)]
         listed = {item["sha"]: _commit(item) for page in pages for item in page["commits"]}
         commits = _parents_first(listed, head)
         if len(commits) != total:
@@ -81,29 +83,30 @@ class History:
         return Comparison(merge_base, commits, _listing(first))
 
     async def files_since(self, ancestor: str, sha: str) -> Listing:
-        return _listing(await self._get(_COMPARE, base=ancestor, head=sha, page=1))
+        return _listing((await self._get(_COMPARE, base=ancestor, head=sha, page=1)).data)
 
     async def files_of(self, sha: str, max_pages: int) -> Listing:
         """Against the first parent."""
         entries: list[DiffEntry] = []
         for page in range(1, max_pages + 1):
-            listing = _listing(await self._get(_COMMIT, sha=sha, page=page))
+            reply = await self._get(_COMMIT, sha=sha, page=page)
+            listing = _listing(reply.data)
             entries += listing.entries
-            if listing.is_whole:
-                break
-        return Listing(entries, listing.is_whole)
+            if listing.is_whole and reply.next_url is None:
+                return Listing(entries, is_whole=True)
+        return Listing(entries, is_whole=False)
 
-    async def _get(self, path: str, **variables: Any) -> Any:
+    async def _get(self, path: str, **variables: Any) -> Reply:
         early = self._early.pop((path, *variables.values()), None)
         return await (early or self._fetch(path, **variables))
 
-    async def _fetch(self, path: str, **variables: Any) -> Any:
+    async def _fetch(self, path: str, **variables: Any) -> Reply:
         for attempt in range(LAG_RETRIES):
             try:
-                return await self._repository.get(path, **variables)
+                return await self._repository.page(path, **variables)
             except NotFound:  # just after a push, a commit can be unknown to the API
                 await self._repository.client.patience.pause(attempt + 1)
-        return await self._repository.get(path, **variables)
+        return await self._repository.page(path, **variables)
 
 
 def _listing(page: dict[str, Any]) -> Listing:

@@ -3,21 +3,31 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.github.pacing import together
 from bot.github.repository import Repository
 from bot.model.change import Change, Commit, FileChange
-from bot.model.finding import INCOMPLETE, Allowance
+from bot.model.finding import INCOMPLETE, Allowance, Finding, Unscanned
 from bot.model.report import Report
 from bot.sources.github import queries
 from bot.sources.github.decisions import Permissions, read_decisions
-from bot.sources.github.discussion import nodes_of, read_comments
+from bot.sources.github.discussion import Actor, author_of, nodes_of, read_comments
 from bot.sources.github.objects import look_up
 from bot.sources.github.state import State, merged_in
 
 MAX_COMMITS_ASKED = 300
 MAX_PULL_REQUESTS_ASKED = 100
+
+
+class _Origin(Struct, frozen=True):
+    """A pull request that some of the change's commits came from."""
+
+    number: int
+    author: Actor
+    commits: Sequence[Commit]
+    allowances: Sequence[Allowance]
 
 
 async def inherit(
@@ -26,42 +36,69 @@ async def inherit(
     """The change with those allowances, and remarks on excused files. None if there are none."""
     if not (state.brings_merged_work or state.in_merge_group):
         return None
-    suspects = _commits_behind(report, change)
+    findings = [finding for finding in report.findings if finding.level != "note"]
+    suspects = _commits_behind(findings, report.unscanned, change)
     if not suspects:
         return None
-    origins = await _queued_origins(repository, state, change.commits) if state.in_merge_group else {}
+    origins = await _read_origins(repository, state, change, suspects, permissions)
+
+    fingerprints = {finding.fingerprint for finding in findings}
+    inherited, remarks = [], []
+    excused: set[str | None] = set()
+    for origin in origins:
+        unread = {file.blob for commit in origin.commits for file in commit.files if file.unread}
+        where = f"in pull request {origin.number}"
+        for allowance in origin.allowances:
+            if allowance.target in fingerprints:
+                inherited.append(replace(allowance, reason=f"{allowance.reason} ({where})"))
+            elif allowance.target == INCOMPLETE and unread:
+                excused |= unread
+                remarks.append(f"Some files went unread, as {allowance.by} allowed {where}.")
+
+    settled = {allowance.target for allowance in inherited}
+    secrets = [each for each in findings if each.kind == "secret" and each.fingerprint not in settled]
+    trusted = change.trusts_inline_allows or await _come_from_writers(secrets, origins, permissions)
+    if not (inherited or excused or trusted != change.trusts_inline_allows):
+        return None
+    change = replace(change, allowances=(*inherited, *change.allowances), trusts_inline_allows=trusted)
+    return _excusing(change, excused), remarks
+
+
+async def _read_origins(
+    repository: Repository, state: State, change: Change, suspects: Sequence[Commit], permissions: Permissions
+) -> list[_Origin]:
+    queued = await _queued_origins(repository, state, change.commits) if state.in_merge_group else {}
     nodes = await look_up(repository, (commit.sha for commit in suspects), queries.MERGED_BY)
     commits_of: defaultdict[int, list[Commit]] = defaultdict(list)
     for commit in suspects:
-        for number in merged_in(nodes[commit.sha]) | origins.get(commit.sha, set()):
+        for number in merged_in(nodes[commit.sha]) | queued.get(commit.sha, set()):
             commits_of[number].append(commit)
-    numbers = sorted(commits_of.keys() - {state.number})[-MAX_PULL_REQUESTS_ASKED:]
-    granted = await together(*(_allowances(repository, number, permissions) for number in numbers))
 
-    open_fingerprints = {finding.fingerprint for finding in report.findings if finding.level != "note"}
-    inherited, remarks = [], []
-    excused: set[str | None] = set()
-    for number, allowances in zip(numbers, granted, strict=True):
-        unread = {file.blob for commit in commits_of[number] for file in commit.files if file.unread}
-        for allowance in allowances:
-            if allowance.target in open_fingerprints:
-                inherited.append(replace(allowance, reason=f"{allowance.reason} (in pull request {number})"))
-            elif allowance.target == INCOMPLETE and unread:
-                excused |= unread
-                remarks.append(
-                    f"Files of pull request {number} went unread, as {allowance.by} allowed there."
-                )
-    if not (inherited or excused):
-        return None
-    return _excusing(replace(change, allowances=(*inherited, *change.allowances)), excused), remarks
+    async def read(number: int) -> _Origin:
+        pull = (await repository.query(queries.DISCUSSION, number=number))["pullRequest"]
+        conversation = await read_comments(repository, number, "comments", pull["comments"])
+        decisions = await read_decisions(conversation, pull["headRefOid"], permissions)
+        return _Origin(number, author_of(pull), commits_of[number], decisions.allowances)
+
+    return await together(*map(read, sorted(commits_of.keys() - {state.number})[-MAX_PULL_REQUESTS_ASKED:]))
 
 
-def _commits_behind(report: Report, change: Change) -> list[Commit]:
+async def _come_from_writers(
+    secrets: Sequence[Finding], origins: Sequence[_Origin], permissions: Permissions
+) -> bool:
+    """Then their inline allows counted when they were merged, whoever opened this pull request."""
+    authors = {commit.sha: origin.author for origin in origins for commit in origin.commits}
+    sources = [authors.get(secret.commit or "") for secret in secrets]
+    if not sources or None in sources:
+        return False
+    return all(await together(*(permissions.can_write(author) for author in sources if author)))
+
+
+def _commits_behind(findings: Sequence[Finding], gaps: Sequence[Unscanned], change: Change) -> list[Commit]:
     """The commits that may have brought in a finding or an unread file."""
-    findings = [finding for finding in report.findings if finding.level != "note"]
     places = [place for finding in findings for place in finding.places]
     named = {place.commit for place in places} | {finding.commit for finding in findings}
-    paths = {place.path for place in places} | {gap.path for gap in report.unscanned}
+    paths = {place.path for place in places} | {gap.path for gap in gaps}
     commits = [
         commit
         for commit in change.commits
@@ -85,12 +122,6 @@ async def _queued_origins(
         number = ends.get(commit.sha, number)
         origins[commit.sha] = {number}
     return origins
-
-
-async def _allowances(repository: Repository, number: int, permissions: Permissions) -> tuple[Allowance, ...]:
-    pull = (await repository.query(queries.DISCUSSION, number=number))["pullRequest"]
-    conversation = await read_comments(repository, number, "comments", pull["comments"])
-    return (await read_decisions(conversation, pull["headRefOid"], permissions)).allowances
 
 
 def _excusing(change: Change, blobs: set[str | None]) -> Change:

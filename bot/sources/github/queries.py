@@ -64,7 +64,7 @@ fragment Checks on Commit {{
 DISCUSSION = f"""
 query Discussion($owner: String!, $name: String!, $number: Int!) {{
   repository(owner: $owner, name: $name) {{
-    pullRequest(number: $number) {{ headRefOid {_connection("comments")} }}
+    pullRequest(number: $number) {{ headRefOid author {_ACTOR} {_connection("comments")} }}
   }}
 }}
 """

@@ -1,7 +1,7 @@
 """Read a pull request or a merge group into a Change, as `bot.pipeline.check_remote` asks for it."""
 
+import asyncio
 from collections.abc import Mapping, Sequence
-from contextlib import AsyncExitStack
 from typing import Self
 
 from msgspec.structs import replace
@@ -31,13 +31,13 @@ class GitHubReader:
         state: State,
         *,
         earlier_findings: Sequence[Finding] = (),
+        clone_slots: asyncio.Semaphore | None = None,
         last_try: bool = True,
     ) -> None:
         self._repository = repository
         self._state = state
         self._earlier_findings = tuple(earlier_findings)
-        self._cleanup = AsyncExitStack()
-        self._diffs = Diffs(repository, history, state, self._cleanup, last_try)
+        self._diffs = Diffs(repository, history, state, clone_slots or asyncio.Semaphore(), last_try)
         self._permissions = Permissions(repository)
         self._decisions = Decisions()
         self._inherited_remarks: Sequence[str] = ()
@@ -46,7 +46,7 @@ class GitHubReader:
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        await self._cleanup.aclose()
+        await self._diffs.close()
 
     async def outline(self) -> Change:
         state = self._state

@@ -3,7 +3,7 @@
 import time
 from typing import Any
 
-from msgspec import Struct, convert
+from msgspec import Struct
 
 from bot.github.errors import Moving, NotFound
 from bot.github.pacing import together
@@ -11,7 +11,7 @@ from bot.github.reply import GraphQLAnswer
 from bot.github.repository import Repository
 from bot.model.change import Issue
 from bot.sources.github import queries
-from bot.sources.github.discussion import DELETED_ACCOUNT, Actor, Comment, nodes_of, read_comments
+from bot.sources.github.discussion import Actor, Comment, author_of, nodes_of, read_comments
 from bot.sources.github.settings import TrustedFiles, read_trusted_files
 
 # A token may well lack access to these, and a verdict does not need them.
@@ -72,7 +72,7 @@ async def read_state(
             asApp=app_id is not None,
             head=head,
             previous=previous_head or "",
-            hasPrevious=previous_head is not None,
+            hasPrevious=previous_head not in (None, head),
         )
         _require_essentials(answer)
         return answer
@@ -104,7 +104,7 @@ async def read_state(
         number=number,
         is_open=is_open,
         draft=pull["isDraft"],
-        author=convert(pull["author"], Actor) if pull["author"] else DELETED_ACCOUNT,
+        author=author_of(pull),
         title=pull["title"],
         body=pull["body"],
         head=head,

@@ -178,6 +178,13 @@ async def test_what_was_allowed_and_merged_does_not_block_a_release(app):
     assert release.check_run.conclusion == "failure"
 
 
+@pytest.mark.parametrize(("author", "conclusion"), [("maintainer", "success"), ("stranger", "failure")])
+async def test_a_merged_inline_allow_counts_by_its_own_author(app, author, conclusion):
+    app.git.branch("develop")
+    release = await released(app, app.open(MARKED, base="develop", author=author))
+    assert release.check_run.conclusion == conclusion
+
+
 async def test_an_unread_file_that_was_allowed_and_merged_is_excused_until_it_changes(app, small_limit):
     app.git.branch("develop")
     pull = app.open(UNREADABLE, base="develop")

@@ -80,6 +80,16 @@ async def test_new_text_withdraws_the_success_first(app, trigger):
     assert [each.conclusion for each in app.shop.check_runs] == ["success", "failure"]
 
 
+async def test_the_success_is_withdrawn_even_while_graphql_is_out_of_reach(app, github):
+    pull = app.open()
+    await app.run(pull)
+    pull.edit(body=f"Try it with {github_token()}")
+    github.faults.add("POST /graphql", "rate-limit", seconds=900)
+    with pytest.raises(RateLimited):
+        await app.run(pull, "edit")
+    assert pull.check_run.status == "in_progress"
+
+
 async def test_a_new_base_is_judged_anew(app):
     app.git.branch("leaky")
     app.git.commit("Add a token", LEAK)

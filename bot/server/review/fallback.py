@@ -1,0 +1,48 @@
+"""What can still be done for a job by REST alone, when the pull request's state cannot be read."""
+
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from bot.github.errors import GitHubError, RateLimited
+from bot.github.repository import Repository
+from bot.model.job import Job
+from bot.server.review.assessment import report_of_failure
+from bot.server.review.checks import MERGE_GROUP, Checks, Stamp
+from bot.sources.github.state import CheckRun
+
+
+async def withdraw_success(repository: Repository, job: Job, app_id: int) -> None:
+    """After an edit, the old pass must not stand for as long as the job is put off."""
+    if job.trigger == "edit" and job.head:
+        with suppress(GitHubError, RateLimited):
+            runs = await _list_runs(repository, job.head, app_id)
+            await Checks(repository, job.head, runs).withdraw_success(_stamp(job))
+
+
+async def give_up(repository: Repository, job: Job, app_id: int, error: Exception) -> None:
+    """End the check as `incomplete`, unless it already holds a result that is worth more."""
+    pull = await repository.get("/pulls/{number}", number=job.number) if job.number else None
+    head = pull["head"]["sha"] if pull else job.head
+    if head is None or (pull and pull["state"] != "open"):
+        return
+    runs = await _list_runs(repository, head, app_id)
+    conclusion = runs[-1].conclusion if runs else None
+    if conclusion == "failure" or (conclusion and job.trigger == "review"):
+        raise error
+    url = f"{repository.client.hosts.web}/{job.repository}"
+    report = replace(report_of_failure(head, error), repository_url=url)
+    await Checks(repository, head, runs).complete(report, _stamp(job), url, asked=None, afresh=False)
+
+
+def _stamp(job: Job) -> Stamp:
+    return Stamp(str(job.number or MERGE_GROUP), basis="unknown")
+
+
+async def _list_runs(repository: Repository, head: str, app_id: int) -> list[CheckRun]:
+    path = "/commits/{head}/check-runs?filter=all&per_page=100{&app_id}"
+    runs = [
+        CheckRun(run["id"], head, run["external_id"] or "", run["conclusion"])
+        async for run in repository.items(path, "check_runs", head=head, app_id=app_id)
+    ]
+    return sorted(runs, key=lambda run: run.id)
