@@ -36,8 +36,9 @@ FAULTS = (
     "partial",
 )
 REPEATED, LATE = 0.15, 0.25  # shares of the deliveries
-MOST_LATE = 40  # deliveries by which one can be overtaken
-DOWN_FOR = 3  # deliveries
+MOST_LATE = 40  # events by which a delivery can be overtaken
+DOWN_FOR = 3  # events
+STEADY_SECONDS = 20
 
 
 @dataclass
@@ -137,14 +138,14 @@ def _deliver(delivery: Delivery, server: Server) -> str:
 
 
 def _settle(plan: Plan, github: StandIn, activity: Activity, servers: list[Server]) -> float:
-    """Calls go on failing. Waits until all is right and has stayed so for a sweep, with nothing running."""
+    """Calls go on failing. Waits until all is right and has stayed so for a while, with nothing running."""
     started = last_wrong = time.monotonic()
 
     def has_settled() -> bool:
         nonlocal last_wrong
         if activity.faults():
             last_wrong = time.monotonic()
-        is_steady = time.monotonic() - last_wrong > plan.sweep_seconds
+        is_steady = time.monotonic() - last_wrong > min(plan.sweep_seconds, STEADY_SECONDS)
         return is_steady and not any(server.metric("assay_runs_in_progress") for server in servers)
 
     with suppress(TimeoutError):

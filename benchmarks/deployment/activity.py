@@ -10,6 +10,7 @@ from tests.repository import Repository
 from tests.standin import Delivery, Hosted, Pull, StandIn
 
 OWNERS = ("acme", "globex", "initech", "umbrella")
+PASSING = {"success", "neutral"}
 TITLE = "Add totals to the shop"
 
 
@@ -20,9 +21,11 @@ class Story:
     hosted: Hosted
     branch: str
     token: str
+    is_large: bool  # enough files to be read through git
     pull: Pull | None = None
     leaks: list[bool] = field(default_factory=list)  # for each commit, whether it adds the token
     has_leaked: bool = False
+    leaking_heads: set[str] = field(default_factory=set)
 
     def faults(self) -> Iterator[str]:
         pull = self.pull
@@ -30,11 +33,14 @@ class Story:
         if any(self.leaks) or self.token in pull.title:
             right = {"failure"}
         else:  # a secret that was forced away is worth a warning, if the server saw it in time
-            right = {"success", "neutral"} if self.has_leaked else {"success"}
+            right = PASSING if self.has_leaked else {"success"}
         if run is None or run.conclusion not in right:
             yield f"the check is {run and (run.conclusion or run.status)}, not {' or '.join(sorted(right))}"
         elif len({str(annotation) for annotation in run.annotations}) < len(run.annotations):
             yield "an annotation is repeated"
+        passed = {each.head_sha for each in list(self.hosted.check_runs) if each.conclusion in PASSING}
+        if passed & self.leaking_heads:
+            yield "a head with a secret was passed at some time"
         if len(comments) != 1:
             yield f"{len(comments)} comments"
         elif pull.head[:7] not in comments[0].body:
@@ -54,7 +60,12 @@ class Activity:
         for hosted in self.repositories:
             hosted.collaborators["maintainer"] = "write"
         self.stories = [
-            Story(self.repositories[number % len(OWNERS)], f"totals-{number}", synthetic.github_token(number))
+            Story(
+                self.repositories[number % len(OWNERS)],
+                f"totals-{number}",
+                synthetic.github_token(number),
+                number % 15 == 5,
+            )
             for number in range(pulls)
         ]
 
@@ -80,13 +91,18 @@ class Activity:
         return self._push(story, f"{story.pull.head}~{dropped}")
 
     def _commit(self, story: Story, start: str) -> None:
-        """Each commit rewrites the client, so a later one hides a token from the net diff."""
+        """Each commit rewrites the same file, so a later one hides a token from the net diff."""
         self._serial += 1
-        leaks = self._chance.random() < 0.2
+        leaks = self._chance.random() < 0.15
         story.leaks.append(leaks)
         story.has_leaked |= leaks
         text = generated.module(self._serial, 2) + (f'\nTOKEN = "{story.token}"\n' if leaks else "")
-        generated.import_commits(self._repository, story.branch, start, [(TITLE, {"shop/totals.py": text})])
+        files = {"shop/totals.py": text}
+        if story.is_large and len(story.leaks) == 1:
+            files |= {f"shop/totals/part_{n}.py": generated.module(n, 1) for n in range(310)}
+        head = generated.import_commits(self._repository, story.branch, start, [(TITLE, files)])
+        if any(story.leaks):
+            story.leaking_heads.add(head)
 
     def _retitle(self, story: Story) -> Delivery:
         before = story.pull.title
