@@ -114,6 +114,8 @@ class Timeline:
             labels = [f"{start.day} {start:%b}" for start in self._starts]
         elif self._step == "month":
             labels = [f"{start:%b}" if one_year else f"{start:%b ’%y}" for start in self._starts]
+        elif self._step == "quarter":
+            labels = [f"{self._stretch_name(start)[:2]} ’{start:%y}" for start in self._starts]
         else:
             labels = [self._stretch_name(start) for start in self._starts]
         every = math.ceil(len(labels) / most)
