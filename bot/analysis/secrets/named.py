@@ -10,7 +10,7 @@ from bot.analysis.secrets.encoding import base64_text
 from bot.analysis.secrets.hit import Hit
 from bot.analysis.secrets.names import Promise, promise_of
 from bot.analysis.secrets.rulebook import Rule, rulebook, rules_by_id
-from bot.analysis.secrets.search import windows
+from bot.analysis.secrets.search import CROWD, windows
 from bot.analysis.secrets.shapes import is_hex, is_random, words_of
 from bot.analysis.secrets.syntax import LONGEST_VALUE, Binding, binding_of
 from bot.analysis.secrets.terrain import Terrain
@@ -29,7 +29,7 @@ NEARBY = 160
 LONGEST_NAME = 100
 _NAME_CHARACTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.-"
 _FROM_KEYWORD = re.compile(
-    rb"(?:p(?:ass|w|sk|at\b|epper)|se(?:cret|nha)|c(?:red|ontrasena)|ke(?:y|nnwort)|token|auth|mnemonic)[\w.-]*"
+    rb"(?:p(?:ass|w|sk|at\b|epper)|se(?:cret|nha)|c(?:red|ontrasena)|ke(?:y|nnwort)|token|auth|bearer|mnemonic)[\w.-]*"
 )
 _SPACED_QUALIFIERS = "api ", "access ", "secret ", "auth ", "license ", "signing ", "encryption ", "public "
 # Search widgets, web apps and badges are given keys that every visitor gets to see.
@@ -50,24 +50,34 @@ class _Named(Struct, frozen=True, gc=False):
 def find_named(data: bytes, in_line: list[int], below: list[int], terrain: Terrain) -> Iterator[Hit]:
     """`in_line` and `below` are offsets in values whose name stands in the same line, or perhaps above."""
     promise_of_name = lru_cache(maxsize=1024)(promise_of)  # for one text only: a "name" may be a secret
-    spans = [(max(0, end - NAME_TO_VALUE), end) for end in below]
-    for end in in_line:
-        earliest = max(0, end - NAME_TO_VALUE)
-        spans.append((max(earliest, data.rfind(b"\n", earliest, end)), end))
-    for first, last in windows(spans):
+    for first, last in windows(_name_spans(data, in_line, below)):
         offset = max(0, first - NEARBY)
         piece = data[offset : last + NAME_TO_VALUE + LONGEST_VALUE]
         text = piece.decode("latin-1")  # one character for each byte
+        long_value_end = 0
         for keyword in _FROM_KEYWORD.finditer(piece.lower(), first - offset, last - offset):
             name, before = _name_at(text, *keyword.span())
+            if keyword.start() < long_value_end and before.endswith(("=", ":")):
+                continue  # in a chain such as key=key=key, each link would judge the same text again
             promise = promise_of_name(name)
             binding = promise and binding_of(text, name, keyword.end(), before)
             if not promise or not binding or binding.end - binding.start < SHORTEST_PASSWORD:
                 continue
             link, written = text[keyword.end() : binding.start], text[binding.start : binding.end]
+            long_value_end = binding.end if len(written) > NEARBY else long_value_end
             nearby = text[max(0, binding.start - NEARBY) : binding.end + NEARBY].lower()
             if hit := _judged(_Named(name, promise, binding, before, link, written, nearby), offset, terrain):
                 yield hit
+
+
+def _name_spans(data: bytes, in_line: list[int], below: list[int]) -> Iterator[tuple[int, int]]:
+    if len(in_line) >= CROWD:  # some may have been left out, in earlier lines too
+        in_line, below = [], below + in_line
+    for end in below:
+        yield max(0, end - NAME_TO_VALUE), end
+    for end in in_line:
+        earliest = max(0, end - NAME_TO_VALUE)
+        yield max(earliest, data.rfind(b"\n", earliest, end)), end
 
 
 def _name_at(text: str, keyword_start: int, end: int) -> tuple[str, str]:
@@ -116,7 +126,7 @@ def _is_literal(named: _Named) -> bool:
     before, value = named.before, named.written
     in_string = any((before + named.link).count(quote) % 2 for quote in "\"'`")
     in_comment = before.lstrip().startswith(("#", "//", "*", "/*")) or " # " in before or " // " in before
-    if in_string or in_comment:
+    if in_string or in_comment or named.name.startswith("-"):
         is_variable = value.isidentifier() and (value.islower() or value.isalpha()) and named.link != "="
         return is_random(value, 12) or (not is_variable and any(map(str.isdigit, value)))
     # Perhaps a line of a longer string.
@@ -134,12 +144,17 @@ def _decoded(named: _Named) -> str:
 
 def _likelihood(named: _Named, value: str, terrain: Terrain) -> Likelihood:
     promise, loose = named.promise, named.binding.loose
-    if promise is Promise.BARE_KEY and named.before.endswith(("?", "&")):
+    if promise is Promise.BARE_KEY and (named.before.endswith(("?", "&")) or _is_under_crypto_heading(named)):
         promise = Promise.HINT
+    is_pgp_id = len(value) in (16, 40) and is_hex(value) and value.isupper()
+    if is_pgp_id and (promise is Promise.HINT or "sign" in named.name.lower()):
+        return Likelihood.NO
     if value != named.written and promise in (Promise.CREDENTIAL, Promise.HINT):
         promise = Promise.SECRET
     if is_uuid(value):
-        is_unlikely = terrain.sample or promise in (Promise.HINT, Promise.BARE_KEY)
+        is_unlikely = (
+            terrain.sample or promise in (Promise.HINT, Promise.BARE_KEY) or "session" in named.name.lower()
+        )
         return Likelihood(not is_unlikely and bool(as_key(value, 32)))
     match promise:
         case Promise.PASSWORD | Promise.SECRET:
@@ -149,9 +164,8 @@ def _likelihood(named: _Named, value: str, terrain: Terrain) -> Likelihood:
             is_chosen = as_password(value, terrain, plain_words=False) is Likelihood.SURE
             return Likelihood(is_chosen or bool(as_key(value, 14)) or is_sign_soup(value))
         case Promise.HINT:
-            is_pgp_fingerprint = len(value) == 40 and is_hex(value) and value.isupper()
             least = 32 if terrain.sample else 18
-            return Likelihood(not is_pgp_fingerprint and bool(as_key(value, least) or is_sign_soup(value)))
+            return Likelihood(bool(as_key(value, least) or is_sign_soup(value)))
         case Promise.BARE_KEY:
             is_plain = value.removeprefix("base64:").strip("=").replace("+", "").replace("/", "").isalnum()
             is_unlikely = terrain.sample or loose or is_hex(value) or not is_plain
@@ -162,6 +176,11 @@ def _heading(named: _Named) -> str:
     """What stands just before the name: the section that it belongs to, or the call that takes it."""
     earlier = named.nearby[: named.nearby.find(named.written.lower())]
     return " ".join(word for word in words_of(earlier[-60:]) if word != "github")
+
+
+def _is_under_crypto_heading(named: _Named) -> bool:
+    """Such as `"Jwt": {"Key": …`."""
+    return not rulebook().words.chosen_qualifiers.isdisjoint(_heading(named).split()[-3:])
 
 
 def _provider_rule(names: str, value: str) -> Rule | None:

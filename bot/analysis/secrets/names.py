@@ -9,7 +9,7 @@ from bot.analysis.secrets.shapes import word_share, words_of
 _ENDINGS = "password", "passwd", "passphrase", "secret", "token", "key"
 _NO_KEYS = frozenset({"monkey", "donkey", "turkey", "hockey", "jockey", "whiskey", "passkey"})
 _VAGUE = frozenset(
-    {"auth", "authorization", "credential", "credentials", "creds", "pat", "pepper", "secrets"}
+    {"auth", "authorization", "credential", "credentials", "creds", "pat", "pepper", "bearer", "secrets"}
 )
 # These have other meanings: a render pass, the working directory.
 _AMBIGUOUS = frozenset({"pass", "pw", "pwd", "passwords"})

@@ -95,7 +95,9 @@ def rulebook() -> Rulebook:
 
 @cache
 def searcher() -> Searcher:
-    return Searcher(rulebook().database)
+    book = rulebook()
+    exact = "private_key", "encoded"  # these finders start from the offset itself
+    return Searcher(book.database, {n for n, target in enumerate(book.targets) if target not in exact})
 
 
 @cache

@@ -9,7 +9,6 @@ _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _SEGMENT = re.compile(r"[A-Za-z0-9]+")
 _NUMBER = re.compile(r"[0-9]+")
 _VOWELS = frozenset("aeiouy")
-_FILLER_RUN = 4
 _ORDERS = "abcdefghijklmnopqrstuvwxyz", "01234567890"
 _STEPS = {pair for order in _ORDERS for pair in (*pairwise(order), *pairwise(order[::-1]))}
 
@@ -21,6 +20,8 @@ def words_of(text: str) -> list[str]:
 
 def is_word(letters: str) -> bool:
     """Whether lower-case letters could be a word, or words written as one."""
+    if letters in rulebook().words.program_words:
+        return True
     if len(letters) < 3 or _VOWELS.isdisjoint(letters):
         return False
     usual = rulebook().words.letter_pairs
@@ -74,19 +75,21 @@ def is_filler(text: str) -> bool:
     if len(set(text)) <= min(5, len(text) // 3):
         return True
     letters, digits = "".join(filter(str.isalpha, text)), "".join(filter(str.isdigit, text))
-    if max(_in_runs(text), _in_runs(letters) + _in_runs(digits)) >= 0.6 * len(text):
+    if max(_in_runs(text, 4), _in_runs(letters, 4) + _in_runs(digits, 4)) >= 0.6 * len(text):
+        return True
+    if _in_runs(text, 3) >= 0.8 * len(text):
         return True
     pieces = [text[start : start + 4] for start in range(len(text) - 3)]
     return len(set(pieces)) <= 0.6 * len(pieces)
 
 
-def _in_runs(text: str) -> int:
+def _in_runs(text: str, shortest: int) -> int:
     """How many characters lie in runs that repeat, or go up or down the alphabet or the digits."""
     total, run = 0, 1
     for pair in pairwise(text + "\0"):
         if pair[0] == pair[1] or pair in _STEPS:
             run += 1
         else:
-            total += run if run >= _FILLER_RUN else 0
+            total += run if run >= shortest else 0
             run = 1
     return total

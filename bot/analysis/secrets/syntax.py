@@ -1,6 +1,7 @@
 """The ways in which code, configuration and prose give a name its value."""
 
 import re
+import string
 from functools import cache
 
 from msgspec import Struct
@@ -19,9 +20,10 @@ _TYPE = r"""(?:
 )?"""
 _SIGN = r"""[ \t]*(?:=>|<-|(?:[:?+!]|\|\||\?\?)?={1,3}|:(?:\*\*)?|\|\||\?\?|\?:|[ ]or[ ]|\|)"""
 _WRAPPER = r"""(?:
-      (?:new[ ])?[\w.:\[\]]*(?:Secret\w{0,6}|[Ss]tring|[Bb]ytes?|from|Some|[Oo]f|64encode|\(\)\.encode|sensitive|Ptr|str)\(
+      (?:new[ ])?[\w.:\[\]]*
+      (?:Secret\w{0,6}|[Ss]tring|[Bb]ytes?|from(?:hex)?|Some|[Oo]f|64(?:en|de)code|\(\)\.encode|sensitive|Ptr|str)\(
     | [\w.]+\(default=
-    | [(\[]\s{0,60}
+    | [(\[]\s{0,60} | \{(?=["'][^\s"']+["']\})
 )?"""
 _FALLBACK = r"""[ ]?[\w.:$\[\]]+(?:
       \(["'][\w.:-]+["'],[ ]?(?:(?:default|fallback)[=:][ ]?)?            # getenv("A", …
@@ -30,7 +32,7 @@ _FALLBACK = r"""[ ]?[\w.:$\[\]]+(?:
 # The name is itself a value, and the secret follows under `value` or `default`.
 _PAIRED = rf"""{_CLOSE}[:,{{\s]{{1,60}}(?i:
     (?:["']?(?:description|type|sensitive|nullable|noecho)\b[^\n]{{0,200}}\n\s{{0,60}}){{0,3}}
-    (?:\\?["'])?(?:default|parameter)?(?:value|default)(?:\\?["'])?[ ]*[:=][ ]*
+    (?:\\?["']|android:)?(?:default|parameter)?(?:value|default)(?:\\?["'])?[ ]*[:=][ ]*
 )"""
 _NEXT_ARGUMENT = r"""\\?["'](?:
       \]?,\s{0,60}(?:default[=:][ ]?)? | \)[ ]\{[ ]
@@ -41,9 +43,9 @@ _STRING = rf"""(?:[bBrRuULNEf@]|u8|"(?=\\"))?(?P<quote>"{{3}}|'{{3}}|\\{{0,3}}["
 
 _QUOTED = rf"""(?:
       {_PAIRED}
-    | {_CLOSE}{_TYPE}{_SIGN}(?:{_FALLBACK}|[ \t]*(?:\\?\r?\n\s{{0,60}})?(?:&\w+[ ])?{_WRAPPER})
+    | {_CLOSE}{_TYPE}{_SIGN}(?:{_FALLBACK}|[ \t]*(?:\\?\r?\n\s{{0,60}})?(?:(?:&|!!)\w+[ ])?{_WRAPPER})
     | (?P<argument>{_NEXT_ARGUMENT}|(?<=[A-Z]),[ ])
-    | (?P<call>\(\s{{0,60}}{_WRAPPER})
+    | (?P<call>[({{]\s{{0,60}}{_WRAPPER})
     | (?P<spaced>[ \t]+(?:is:?[ ]|to[ ])?)
 ){_STRING}"""
 _ELEMENT = rf"""(?:["']?(?:[ ][\w:]+="[^"<>]{{0,60}}"){{0,3}}>|</(?:key|name|param-name)>)
@@ -52,13 +54,16 @@ _ELEMENT = rf"""(?:["']?(?:[ ][\w:]+="[^"<>]{{0,60}}"){{0,3}}>|</(?:key|name|par
 _BARE = rf"""(?:
       :[ ]*[|>][-+]?\r?\n\s{{1,60}}                      # a YAML block
     | {_PAIRED}
-    | (?:\\?["']|\*\*|\])?[ \t]*(?P<sign>[:?]?=>?|:-(?![ ])|:(?:\*\*)?|\|[ ])[ \t]*(?:&\w+[ ])?
+    | (?:\\?["']|\*\*|\])?[ \t]*(?P<sign>[:?]?=>?|:-(?![ ])|:(?:\*\*)?|\|[ ])[ \t]*(?:(?:&|!!)\w+[ ])?
+    | (?P<below>:[ ]*\r?\n[ ]{{1,60}}(?:-[ ])?)
     | (?P<spaced>[ \t]+(?P<verb>is:?[ ]|to[ ])?)
 )(?P<value>[^\s"'`=]\S{{4,{LONGEST_VALUE}}}+)(?P<rest>[^\n]{{0,3}})"""
 
 # What may come before the name.
 _LINE_START = r"""\s*(?:[-#;]\s*|(?:export|ENV|ARG|set|SET)\s+)?$"""
-_WORD_TAKER = r"""(?:^\s*|\b(?:ENV|ARG|[Ss]et[Ee]nv|setx|set(?:[ ]-\w+)?|(?:login|user|username)[ ]\S+|(?:configure|config|secrets)[ ]set)\s+)$"""
+_WORD_TAKER = r"""(?:^\s*|config[ ]set[ ]\S+|\b(?:
+    ENV | ARG | [Ss]et[Ee]nv | setx | set(?:[ ]-\w+)? | \w+_header | (?:login|user|username)[ ]\S+
+)\s+)$"""
 _EARLIER_TARGETS = r"""\s*(?:(?:var|let|local|my)[ ])?\(?(?:[\w.$]+,[ ]?){1,3}$"""
 
 # Where a value without quotes stops when it shares its line.
@@ -97,7 +102,11 @@ def _quoted(match: re.Match[str], name: str, before: str) -> Binding | None:
         return None
     if match["spaced"] and (name.lower() == "pass" or name.endswith(".")):
         return None
-    loose = bool(match["argument"] or match["spaced"])
+    link = match.string[match.start() : match.start("quote")]
+    opening = before.rstrip(string.ascii_letters + " ")[-1:]
+    if opening == match["quote"] and opening not in link:
+        return None  # in "Password: " + x + "…", that quote ends a string
+    loose = bool(match["argument"] or match["spaced"]) or link.rstrip().endswith("[")
     if before.rstrip().endswith(",") and _compiled(_EARLIER_TARGETS).match(before):
         for _ in range(before.count(",")):  # user, password = "a", "b"
             match = _compiled(_LATER_ITEM).match(match.string, match.end()) or match
@@ -133,6 +142,8 @@ def _bare(match: re.Match[str], name: str, before: str) -> Binding | None:
 
     rest = match["rest"].strip()
     is_last = not rest or rest.startswith(("#", ";", "\\", "//", "|"))
+    if match["below"]:
+        return Binding(start, end, quoted=False, loose=True) if not rest and not value.endswith(":") else None
     if is_last and not is_option and _compiled(_LINE_START).match(before):
         end = start + len(value.rstrip(",;"))
         return Binding(start, end, quoted=False, loose=bool(match["spaced"]) and not before.strip())

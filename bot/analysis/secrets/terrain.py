@@ -25,7 +25,7 @@ def terrain_of(path: str) -> Terrain:
     return Terrain(
         source=suffix in lists.source_suffixes,
         sample=is_test or suffix in lists.prose_suffixes or not lists.sample_words.isdisjoint(words),
-        translation=not lists.translation_words.isdisjoint(words),
+        translation="i18n" in path or "l10n" in path or not lists.translation_words.isdisjoint(words),
     )
 
 

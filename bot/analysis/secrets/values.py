@@ -9,7 +9,6 @@ from bot.analysis.secrets.shapes import (
     is_filler,
     is_hex,
     is_random,
-    is_word,
     reads_as_language,
     word_share,
     words_of,
@@ -17,9 +16,11 @@ from bot.analysis.secrets.shapes import (
 from bot.analysis.secrets.terrain import Terrain
 
 SHORTEST_PASSWORD = 6
+LONGEST_PASSWORD = 250
 _KEY = re.compile(r"[\w+/=.~:|%-]+", re.ASCII)
 _UUID = re.compile(r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}")
 _NAME = re.compile(r"[A-Za-z_][\w./:|,-]*", re.ASCII)
+_PHRASE = re.compile(r"[A-Za-z]+(?: [A-Za-z]+)+(?: \d+!?)?", re.ASCII)
 _NUMBER = re.compile(r"\d+")
 _TECHNICAL_NUMBERS = frozenset({"16", "32", "64", "128", "256", "384", "512", "509", "2048", "4096"})
 _UNLEET = str.maketrans("013457@$", "oieastas")
@@ -46,6 +47,8 @@ def as_key(value: str, least: int) -> Likelihood:
 
 def as_password(value: str, terrain: Terrain, *, plain_words: bool) -> Likelihood:
     """A password may be made by a person. With `plain_words`, it needs no digit or sign to count."""
+    if len(value) > LONGEST_PASSWORD:
+        return as_key(value, SHORTEST_PASSWORD)
     if len(value) < SHORTEST_PASSWORD or not _is_text(value):
         return Likelihood.NO
     plain_words = plain_words and not (terrain.sample or terrain.translation)
@@ -54,7 +57,9 @@ def as_password(value: str, terrain: Terrain, *, plain_words: bool) -> Likelihoo
     if is_lookalike(value) or _is_stock(value) or is_filler(value):
         return Likelihood.NO
     has_digit = bool(_NUMBER.search(value))
-    if not has_digit and (terrain.translation or not value.isascii()):
+    if (not has_digit) + terrain.translation + (
+        not value.isascii()
+    ) > 1:  # most likely a word of another language
         return Likelihood.NO
     if _is_generated(value):
         is_hash_sized = is_hex(value) and len(value) in (32, 40, 64)
@@ -121,15 +126,16 @@ def _is_count(number: str) -> bool:
 
 
 def _is_stock(value: str) -> bool:
-    """Such as `password123`, `my-secret-pw` and `postgres`."""
-    if not value.replace("_", "").replace("-", "").isalnum():
+    """Such as `Password123!`, `my-secret-pw`, `s3cr3t` and `postgres`."""
+    stem = value.rstrip("!").rstrip("0123456789")
+    if not _is_count(value.rstrip("!")[len(stem) :]):
         return False
-    if not all(map(_is_count, _NUMBER.findall(value))):
-        return False
+    spellings = [stem, stem.lower().translate(_UNLEET)] if len(stem) <= 8 else [stem]
     stock = rulebook().words.stock_words
-    spellings = value.rstrip("0123456789"), value.rstrip("0123456789").lower().translate(_UNLEET)
     return any(
-        words and all(_splits_into(word, stock) for word in words) for words in map(words_of, spellings)
+        all(_splits_into(word, stock) for word in words_of(spelling))
+        for spelling in spellings
+        if spelling.replace("_", "").replace("-", "").isalpha()
     )
 
 
@@ -163,10 +169,12 @@ def _is_name(value: str, words: list[str], numbers: list[str]) -> bool:
     technical = sum(len(word) for word in words if _is_technical(word)) / sum(map(len, words))
     if any(sign in value for sign in "/:|,") or ("." in value and technical > 0):
         return word_share(value) > 0.5
+    if value.isupper() and "_" in value:
+        return word_share(value) > 0.5 or not rulebook().words.sentence_words.isdisjoint(words)
+    if value.islower() and "-" in value and not {"tls", "cert", "creds", "credentials"}.isdisjoint(words):
+        return True
     if any(len(number) > 2 for number in numbers) or len(numbers) > 2:
         return False
-    if value.isupper() and "_" in value:
-        return word_share(value) > 0.5
     if len(words) > 1 and not value[0].isupper() and _is_technical(words[-1]):
         return not any(len(number) > 1 for number in numbers) or technical >= 0.5
     return technical >= 0.5 and (not value.isalnum() or all(len(number) == 1 for number in numbers))
@@ -183,11 +191,13 @@ def _are_personal_words(value: str, words: list[str]) -> bool:
 
 
 def _is_passphrase(value: str) -> bool:
-    words = value.split(" ")
-    if len(words) < 4 or not all(word.isascii() and word.isalnum() for word in words) or not value.islower():
+    """Four or more unrelated words, or fewer with a number; unlike a sentence of an interface."""
+    words = words_of(value)
+    if not _PHRASE.fullmatch(value) or has_placeholder_word(value) or is_filler(value):
         return False
-    if has_placeholder_word(value) or not rulebook().words.sentence_words.isdisjoint(words):
+    if not rulebook().words.sentence_words.isdisjoint(words):
         return False
-    is_app_password = all(len(word) == 4 for word in words) and not any(map(is_word, words))
-    is_varied = len(set(words)) > len(words) / 2 and not is_filler(value)
-    return is_varied and (is_app_password or sum(map(_is_technical, words)) <= len(words) // 4)
+    technical = sum(map(_is_technical, words))
+    if numbers := _NUMBER.findall(value):
+        return len(numbers[0]) >= 4 and not technical
+    return value.islower() and len(set(words)) >= 4 and technical <= len(words) // 4

@@ -75,6 +75,12 @@ PASSWORD_PLACES = [
     ("a.sh", "keytool -list -storepass VALUE -keystore a.jks"),
     ("a.sh", "redis-cli -h cache -a VALUE ping"),
     ("a.sh", "aws configure set secret_key VALUE"),
+    ("a.cpp", 'std::string password{"VALUE"};'),
+    ("a.js", "btoa('deploy:VALUE')"),
+    ("a.ps1", "Connect-Thing -Password VALUE"),
+    ("a.sql", "INSERT INTO users (name, password) values ('admin', 'VALUE');"),
+    ("a.csv", "user,password\ndeploy,VALUE"),
+    ("a.yaml", "password:\n  VALUE"),
     ("a.bat", 'set "DB_PASSWORD=VALUE"'),
     ("Makefile", "DB_PASSWORD ?= VALUE"),
     ("Dockerfile", "ENV DB_PASSWORD VALUE"),
@@ -131,6 +137,10 @@ KEY_PLACES = [
     ("a.go", 'client := acme.NewClient(ctx, "VALUE")'),
     ("A.cs", 'new SymmetricSecurityKey(Encoding.UTF8.GetBytes("VALUE"))'),
     ("build.gradle", 'buildConfigField "String", "API_SECRET", "\\"VALUE\\""'),
+    ("a.xml", '<meta-data android:name="com.acme.API_KEY" android:value="VALUE"/>'),
+    ("a.json", '{"Jwt": {"Key": "VALUE"}}'),
+    ("a.sh", 'curl -H "Cookie: theme=dark; sessionid=VALUE" https://corp.io'),
+    ("nginx.conf", "  proxy_set_header X-Api-Key VALUE;"),
     ("a.swift", 'request.setValue("VALUE", forHTTPHeaderField: "X-Api-Key")'),
     ("a.sh", 'curl -H "PRIVATE-TOKEN: VALUE" https://corp.io'),
     ("a.sh", "git clone https://VALUE@git.corp.io/app.git"),
@@ -209,6 +219,15 @@ HARMLESS_TEXTS = [
     ("a.js", "if('password'==a.type.toLowerCase())return!0;"),
     ("a.js", f"docsearch({{ appId: 'A', apiKey: '{HEX[:32]}', indexName: 'site' }})"),
     ("a.php", "'password' => Str::random(32),"),
+    ("a.json", f'"auth/password.js": "{HEX}"'),
+    (".gitconfig", f"signingkey = {HEX[:16].upper()}"),
+    ("a.yaml", "secret: wildcard-acme-tls-2024"),
+    ("a.yaml", "password:\n  type: string"),
+    ("a.go", 'Config *PasswordConfig `json:"config,omitempty"`'),
+    ("a.js", 'h("label",{},"Password:"),a?b9.createElement("input")'),
+    ("a.json", '"last_login": "2031-11-21T19:47:05.318Z"'),
+    ("a.php", "'password' => ['sometimes', 'string']"),
+    ("lang/zh.json", '"OAuth2: Client Credentials": "OAuth2：客户端凭据"'),
     ("a.sql", "  password VARCHAR(255) NOT NULL,"),
     ("a.yaml", "  checksum/secret: " + HEX),
     ("a.yaml", "existingSecret: payments-api-2024"),
@@ -288,6 +307,11 @@ def encoded(text):
 )
 def test_decodes_base64(wrap):
     assert values_in(wrap(PASSWORDS[0]), "secret.yaml") == [PASSWORDS[0]]
+
+
+def test_every_password_of_a_crowded_file_is_found():
+    values = [f"{synthetic.password()}-{number}" for number in range(1000, 2500)]
+    assert values_in("".join(f"pwd='{value}'\n" for value in values), "a.py") == values
 
 
 def test_random_keys_are_hardly_ever_taken_for_words():
