@@ -20,7 +20,7 @@ class Marking(NamedTuple):
         try:
             # The cheap test first: it mostly spares the import of the pattern library.
             return self.literal in path and path_matcher((self.pattern,))(path)
-        except ValueError:  # git skips a malformed pattern too
+        except (ValueError, re.error):  # git skips a malformed pattern too
             return False
 
 

@@ -39,9 +39,11 @@ _PURPOSE_OF_GITMOJI = {sign: purpose for purpose, signs in _GITMOJI.items() for 
 _LEAD_IN = re.compile(
     r"(?:(?:fixup|squash|amend)!|(?:wip|draft):|[a-z]+-\d+:?|#\d+:?|\[[^\]]*\]:?|:\w+:|[^\w\s\[])\s*"
 )
-# `fix: `, `fix(scope)!: `, `fix(scope) `, `[fix] `, and `fix/branch-name` as GitHub titles a pull request.
 _TYPE = re.compile(
-    r"\[([a-z]+)\]|([a-z]+)(?:\([^)]*\)|/|(?:[,+&] ?[a-z]+)*(?: ?[(\[][^)]*[)\]])?!? ?[:：](?!:))"
+    r"([a-z]+)(?:[,+&] ?[a-z]+)*(?: ?\([^)]*\)|\[[^\]]*\])?!? ?[:：](?!:)"  # fix(scope)!: and its looser forms
+    r"|\[([a-z]+)\]"
+    r"|([a-z]+)/"  # a branch's name, as GitHub titles a pull request
+    r"|(feat|fix|chore|docs|refactor)\("  # the colon forgotten
 )
 _REVERT = re.compile(r"re(?:vert(?:s|ed|ing)?\b|apply \")")
 
@@ -50,7 +52,8 @@ def declared_purpose(message: str) -> Purpose | None:
     subject = message.lstrip().partition("\n")[0][:MAX_SUBJECT_CHARACTERS].lower()
     by_gitmoji = None
     while True:
-        if (prefix := _TYPE.match(subject)) and (purpose := _PURPOSE_OF_WORD.get(prefix[1] or prefix[2])):
+        prefix = _TYPE.match(subject)
+        if prefix and (purpose := _PURPOSE_OF_WORD.get("".join(prefix.groups("")))):
             return purpose
         if _REVERT.match(subject):
             return "maintenance"

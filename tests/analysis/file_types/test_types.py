@@ -1,0 +1,107 @@
+"""File types by path."""
+
+from typing import get_args
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bot.analysis.file_types import classify_path
+from bot.analysis.file_types.rulebook import Rulebook
+from bot.model.config import Config
+from bot.model.files import FileType, Origin
+
+EXAMPLES = {
+    "test": """
+        tests/test_cart.py  shop/conftest.py  cart/cart_test.go  src/Cart.test.tsx  spec/models/cart_spec.rb
+        Shop.UnitTests/CartTests.cs  app/src/androidTest/java/Rules.kt  app/src/testDemo/shot.png
+        tests/fixtures/notes.md  parser/testdata/go.mod  src/__snapshots__/cart.snap  e2e/login.ts
+        tests/migrations/001.sql  test/components/button.js  benches/parse.rs""",
+    "ui_component": """
+        src/components/Button.tsx  src/components/Button/index.ts  app/views/carts/show.html.erb
+        shop/templates/shop/cart.html  resources/views/cart.blade.php  src/app/cart.component.ts
+        Sources/Cart/CartView.swift  Mac/MainWindowController.swift  app/src/main/res/layout/cart.xml
+        app/src/main/java/com/acme/ui/cart/Row.kt  lib/shop_web/live/cart_live/index.ex  Pages/Cart.cshtml
+        app/javascript/controllers/cart_controller.js  src/routes/cart/+page.svelte  src/Button.stories.ts""",
+    "api_route": """
+        shop/urls.py  shop/views.py  shop/serializers.py  app/controllers/carts_controller.rb  config/routes.rb
+        routes/web.php  app/Http/Requests/StoreCart.php  app/api/cart/route.ts  pages/api/cart.ts
+        src/main/java/com/acme/cart/CartController.java  Shop/Dtos/Cart.cs  internal/handlers/cart.go
+        proto/cart.proto  openapi.yaml  app/schemas/cart.py  server/cart-router/add.ts""",
+    "service": """
+        main.go  src/lib.rs  shop/pricing.py  lib/shop/tax.rb  src/cart.cpp  src/latest.ts  src/contest.py
+        api/billing/invoices.py  frontend/src/api/cart.ts  ui/src/store/cart.ts  src/hooks/useCart.ts
+        src/main/java/com/test/shop/Cart.java  src/main/java/org/acme/api/Plugin.java  nn/models/resnet.py
+        src/history.ts  src/security.py  src/license.rs  home/components/light/sensor.py  src/docs/render.py""",
+    "database": """
+        shop/models.py  shop/migrations/0001_initial.py  db/migrate/1_create_carts.rb  app/models/cart.rb
+        prisma/schema.prisma  src/main/java/com/acme/CartRepository.java  src/cart/cart.entity.ts  queries.sql
+        Shop/Data/ShopDbContext.cs  priv/repo/migrations/1_carts.exs  src/main/resources/db/changelog/1.xml""",
+    "documentation": """
+        README.md  LICENSE  LICENSE-MIT  CHANGELOG  docs/images/flow.png  docs/conf.py  tests/README.md
+        api/NOTES.rst  examples/basic.py  .changeset/quick-dogs.md  .github/pull_request_template.md""",
+    "build_config": """
+        package.json  yarn.lock  go.mod  Makefile  Dockerfile.dev  setup.py  build.gradle.kts  Shop/Shop.csproj
+        .github/workflows/test.yml  vite.config.ts  jest.config.js  scripts/release.py  infra/main.tf  mix.exs
+        requirements-dev.txt  .env.example  config/database.yml  docs/package.json  src/CMakeLists.txt""",
+    "styling": "src/components/Button.module.css  app/assets/site.scss  src/Card.styles.ts  res/values/colors.xml",
+    "other": """
+        locale/de/LC_MESSAGES/django.po  src/i18n/fr.json  config/locales/en.yml  public/logo.svg  notes.xyz
+        static/fonts/inter.woff2  app/src/main/res/values-de/strings.xml  App/Assets.xcassets/Contents.json""",
+}
+
+
+@pytest.mark.parametrize("expected", EXAMPLES)
+def test_paths_have_the_type_that_a_maintainer_expects(expected):
+    paths = EXAMPLES[expected].split()
+    assert {path: classify_path(path).type for path in paths} == dict.fromkeys(paths, expected)
+
+
+@pytest.mark.parametrize(
+    ("path", "impact", "rule"),
+    [
+        ("src/Button.tsx", "user_facing", "component"),
+        ("site.css", "user_facing", "stylesheet"),
+        ("src/tax.py", "internal", "source"),
+        ("schema.sql", "infrastructure", "query-language"),
+        ("uv.lock", "infrastructure", "lock-file"),
+        ("notes.xyz", "mixed", "no-rule"),
+    ],
+)
+def test_a_result_has_an_impact_and_names_its_rule(path, impact, rule):
+    kind = classify_path(path)
+    assert (kind.impact, kind.rule) == (impact, rule)
+
+
+def test_the_last_matching_setting_wins_and_keeps_the_origin():
+    config = Config(types={"engine/": "database", "engine/*.pb.go": "api_route"})
+    assert classify_path("engine/core.go", config).type == "database"
+    kind = classify_path("engine/core.pb.go", config)
+    assert (kind.type, kind.impact, kind.rule, kind.origin) == (
+        "api_route",
+        "user_facing",
+        "settings",
+        "generated",
+    )
+    assert classify_path("engine/core.go").type == "service"
+
+
+@pytest.mark.parametrize(("name", "results"), [("types.rules", FileType), ("origins.rules", Origin)])
+def test_every_rule_has_a_known_result_and_a_name_of_its_own(name, results):
+    rules = Rulebook.load(name).rules
+    assert {rule.result for rule in rules} <= set(get_args(results))
+    assert len({rule.name for rule in rules}) == len(rules)
+
+
+def test_the_first_rule_whose_conditions_all_hold_wins():
+    rulebook = Rulebook(
+        "$c py go\na one\n  dir x\n  ext $c\n  not-stem skip\nb two\n  near x y\nc three\n  near z"
+    )
+    found = {path: rulebook.first_match(path) for path in ("X/f.GO", "x/skip.py", "x/z/f.rs", "f.py")}
+    assert [rule and rule.name for rule in found.values()] == ["one", "two", "three", None]
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.text(alphabet="/._-aZ9 é\n\\", max_size=20))
+def test_any_path_gets_a_type(path):
+    assert classify_path(path).type in get_args(FileType)
