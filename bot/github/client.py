@@ -18,7 +18,7 @@ from msgspec import Struct
 from yarl import URL
 
 from bot.github.errors import RateLimited, Rejected, Unavailable
-from bot.github.hosts import LOOPBACK_NAMES, Hosts
+from bot.github.hosts import Hosts
 from bot.github.pacing import Budget, Pacer, Patience
 from bot.github.reply import GraphQLAnswer, Reply, parse_json
 from bot.model.limits import MB
@@ -51,8 +51,7 @@ class _Call(Struct, frozen=True):
 
 def open_session(hosts: Hosts) -> aiohttp.ClientSession:
     """One for the whole process. It honours HTTPS_PROXY but, unlike `trust_env`, not ~/.netrc."""
-    host = URL(hosts.rest).host or ""
-    proxy = None if host in LOOPBACK_NAMES or proxy_bypass(host) else getproxies().get("https")
+    proxy = None if hosts.is_local or proxy_bypass(URL(hosts.rest).host or "") else getproxies().get("https")
     # Each installation has its own limit, so that a busy one cannot take every connection.
     connector = aiohttp.TCPConnector(limit=0)
     return aiohttp.ClientSession(connector=connector, proxy=proxy, cookie_jar=aiohttp.DummyCookieJar())

@@ -49,5 +49,9 @@ class Hosts(Struct, frozen=True):
         )
 
     @property
+    def is_local(self) -> bool:
+        return urlsplit(self.rest).hostname in LOOPBACK_NAMES
+
+    @property
     def web_host(self) -> str:
         return urlsplit(self.web).netloc

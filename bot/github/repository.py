@@ -14,7 +14,6 @@ class Repository:
 
     def __init__(self, client: Client, full_name: str) -> None:
         self.client = client
-        self.full_name = full_name
         self.owner, _, self.name = full_name.partition("/")
         self._names: dict[str, Any] = {"owner": self.owner, "repo": self.name}
 

@@ -1,8 +1,5 @@
 """From a pull request's state to its report, whatever goes wrong on the way."""
 
-from collections.abc import Awaitable, Mapping, Sequence
-from typing import TypeVar
-
 import structlog
 from msgspec.structs import replace
 
@@ -10,18 +7,16 @@ from bot.analysis.secrets import mask_text
 from bot.github.errors import NotFound, RetryLater, Unauthorized, Unavailable
 from bot.github.repository import Repository
 from bot.model.errors import InputError, failure_cause
-from bot.model.finding import INCOMPLETE, ScannedCommit
-from bot.model.job import Job
+from bot.model.finding import INCOMPLETE
 from bot.model.report import Report
 from bot.pipeline import check_remote, failed_report
-from bot.server.review.services import ReviewStore, Services
+from bot.server.review.memory import Memory
+from bot.server.review.services import Services
 from bot.sources.git.remote import CloneError, CloneOverLimit
 from bot.sources.github.decisions import Permissions, read_decisions
 from bot.sources.github.history import History
 from bot.sources.github.reader import GitHubReader
 from bot.sources.github.state import State
-
-T = TypeVar("T")
 
 RETRY_SECONDS = 5
 
@@ -29,13 +24,11 @@ log = structlog.get_logger(__name__)
 
 
 async def assess(
-    job: Job, services: Services, repository: Repository, history: History, state: State, last_try: bool
+    state: State, services: Services, repository: Repository, history: History, memory: Memory, last_try: bool
 ) -> Report:
-    """Raises only `RetryLater`. `job` names the pull request that `state` is of."""
+    """Raises only `RetryLater`."""
     try:
-        earlier = (
-            () if state.in_merge_group else await unless_store_fails(services.store.last_findings(job), ())
-        )
+        earlier = () if state.in_merge_group else await memory.last_findings(state.number)
         async with GitHubReader(
             repository,
             history,
@@ -44,7 +37,7 @@ async def assess(
             clone_slots=services.clone_slots,
             last_try=last_try,
         ) as reader:
-            report = await check_remote(reader, cache=_Cache(job, services.store), offload=services.offload)
+            report = await check_remote(reader, cache=memory, offload=services.offload)
             return reader.with_remarks(report)
     except RetryLater:
         raise
@@ -66,15 +59,6 @@ def report_of_failure(head: str, error: Exception) -> Report:
     return failed_report(head, mask_text(cause))
 
 
-async def unless_store_fails(work: Awaitable[T], otherwise: T) -> T:
-    """A verdict does not depend on the database."""
-    try:
-        return await work
-    except Exception as error:
-        log.warning("the database failed", exc_info=error)
-        return otherwise
-
-
 async def _if_allowed(report: Report, repository: Repository, state: State) -> Report:
     """A maintainer can let a failed run pass, but it must not hide what an earlier run found to block."""
     try:
@@ -91,16 +75,3 @@ async def _if_allowed(report: Report, repository: Repository, state: State) -> R
     return replace(
         report, verdict="clean", allowances=(replace(granted[-1], reason=mask_text(granted[-1].reason)),)
     )
-
-
-class _Cache:
-    def __init__(self, job: Job, store: ReviewStore) -> None:
-        self._job = job
-        self._store = store
-
-    async def load(self, version: str, shas: Sequence[str]) -> Mapping[str, ScannedCommit]:
-        commits = await unless_store_fails(self._store.scanned_commits(self._job, version, shas), [])
-        return {commit.sha: commit for commit in commits}
-
-    async def save(self, version: str, commits: Sequence[ScannedCommit]) -> None:
-        await unless_store_fails(self._store.save_scanned_commits(self._job, version, commits), None)

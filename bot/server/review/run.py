@@ -15,10 +15,10 @@ from bot.server.review.assessment import (
     RETRY_SECONDS,
     assess,
     may_pass,
-    unless_store_fails,
 )
 from bot.server.review.checks import Checks, Stamp, cancel, is_pending
 from bot.server.review.comment import own_comments, post_comment
+from bot.server.review.memory import Memory
 from bot.server.review.routing import route
 from bot.server.review.services import Services
 from bot.server.review.subject import Subject, read_subject
@@ -37,10 +37,10 @@ _BY_GRAVITY = ("blocked", "incomplete", "attention", "clean")
 async def review(job: Job, services: Services, last_try: bool = False) -> None:
     """Raises `RetryLater` to be run again. With `last_try`, only a rate limit does; a failure is `incomplete`."""
     repository = Repository(services.app.installation(job.installation), job.repository)
-    async with History(repository) as history:
+    async with History(repository) as history, Memory(job, services.store) as memory:
         if job.base and job.head and job.trigger in ("push", "edit", "sweep", "merge_group"):
             history.expect(job.base, job.head)
-        run = _Run(job, services, repository, history, last_try)
+        run = _Run(job, services, repository, history, memory, last_try)
         try:
             await run.settle()
         except Exception as error:
@@ -61,7 +61,13 @@ async def review(job: Job, services: Services, last_try: bool = False) -> None:
 
 class _Run:
     def __init__(
-        self, job: Job, services: Services, repository: Repository, history: History, last_try: bool
+        self,
+        job: Job,
+        services: Services,
+        repository: Repository,
+        history: History,
+        memory: Memory,
+        last_try: bool,
     ) -> None:
         self.has_read_state = False
         self.has_posted_check = False
@@ -70,6 +76,7 @@ class _Run:
         self._services = services
         self._repository = repository
         self._history = history
+        self._memory = memory
         self._last_try = last_try
         self._patience = repository.client.patience
         self._head = job.head  # as last seen
@@ -77,7 +84,7 @@ class _Run:
 
     async def settle(self) -> None:
         # A crash may have left a check in progress there.
-        self._previous_head = await unless_store_fails(self._services.store.last_head(self._job), None)
+        self._previous_head = await self._memory.last_head()
         subject = await self._read()
         for _ in range(MAX_FRESH_STARTS):
             subject = await self._withdraw_success(subject)
@@ -121,8 +128,9 @@ class _Run:
         return subject
 
     async def _assess(self, state: State) -> Report:
-        job = self._job if state.in_merge_group else replace(self._job, number=state.number)
-        return await assess(job, self._services, self._repository, self._history, state, self._last_try)
+        return await assess(
+            state, self._services, self._repository, self._history, self._memory, self._last_try
+        )
 
     async def _publish(self, judged: Subject, reports: Mapping[int, Report]) -> Subject | None:
         """Make GitHub show the reports. If they turn out to be out of date, return the new subject instead."""
@@ -175,7 +183,7 @@ class _Run:
         created, *_ = await together(
             post_comment(self._repository, own, report, quiet=job.quiet),
             route(self._repository, own, report.routing, quiet=job.quiet),
-            unless_store_fails(self._services.store.save_result(job, report), None),
+            self._memory.save_result(report),
         )
         return bool(created)
 

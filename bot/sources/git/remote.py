@@ -125,6 +125,8 @@ class Clone:
             "maintenance.auto": "false",
             "gc.auto": "0",
         }
+        if self._client.hosts.is_local:
+            settings["http.proxy"] = ""
         if partial:
             # Or git would record this in the clone, and every later command would try to fetch what it lacks.
             settings |= {"remote.origin.promisor": "true", "remote.origin.partialCloneFilter": "blob:none"}

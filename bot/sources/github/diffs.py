@@ -137,9 +137,7 @@ class Diffs:
         return replace(change, commits=() if change.unscanned else tuple(self._commits))
 
     async def _clone(self) -> GitDiffs:
-        repository, state = self._repository, self._state
+        client, state = self._repository.client, self._state
         await self._cleanup.enter_async_context(self._clone_slots)
-        clone = await self._cleanup.enter_async_context(
-            temporary_clone(repository.client, repository.full_name)
-        )
+        clone = await self._cleanup.enter_async_context(temporary_clone(client, state.repository_name))
         return GitDiffs(clone, state.head, None if state.in_merge_group else f"refs/pull/{state.number}/head")

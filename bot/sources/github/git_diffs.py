@@ -47,8 +47,13 @@ class GitDiffs:
         return await asyncio.to_thread(self._reader.read_commits, merge_base, self._head, ())
 
     async def commits(self, commits: Sequence[Commit]) -> Change:
-        pairs = [f"{commit.sha} {parent}".strip() for commit in commits for parent in commit.parents or [""]]
-        await self._fetch_blobs(_blobs_of(await self._entries(pairs)))
+        entries = await self._entries([" ".join((commit.sha, *commit.parents)) for commit in commits])
+        # To follow renames in a merge, git also needs the files that only one side has.
+        sides = [
+            f"{commit.sha} {parent}" for commit in commits if commit.is_merge for parent in commit.parents
+        ]
+        entries += [entry for entry in await self._entries(sides) if entry.file.status != "modified"]
+        await self._fetch_blobs(_blobs_of(entries))
         return await asyncio.to_thread(self._reader.read_commits, self._head, self._head, commits)
 
     async def whole_files(self, change: Change, paths: Sequence[str]) -> dict[str, bytes | None]:
@@ -68,13 +73,15 @@ class GitDiffs:
             if await asyncio.to_thread(self._reader.git.find_commit, "FETCH_HEAD") != self._head:
                 raise CloneError("The pull request's head moved while git was fetching it.") from None
 
-    async def _entries(self, pairs: Sequence[str]) -> list[Entry]:
+    async def _entries(self, requests: Sequence[str]) -> list[Entry]:
+        """Each request is a commit and what to compare it with."""
+
         def list_entries() -> list[Entry]:
-            options = ("--stdin", "--root", "-r", "--raw", "-z", "--no-abbrev", "--no-renames")
-            output = self._reader.git.run("diff-tree", *options, stdin="\n".join([*pairs, ""]).encode())
+            options = ("--stdin", "--root", "-c", "-r", "--raw", "-z", "--no-abbrev", "--no-renames")
+            output = self._reader.git.run("diff-tree", *options, stdin="\n".join([*requests, ""]).encode())
             return [entry for diff in parse_raw_diffs(output) for entry in diff]
 
-        return await asyncio.to_thread(list_entries)
+        return await asyncio.to_thread(list_entries) if requests else []
 
     async def _fetch_blobs(self, ids: Iterable[str]) -> None:
         missing = set(ids) - self._fetched

@@ -35,7 +35,7 @@ query State(
     settings: object(expression: "HEAD:{SETTINGS_PATH}") {{ {BLOB_WITH_TEXT} }}
   }}
   repository(owner: $owner, name: $name) {{
-    url
+    url nameWithOwner
     settings: object(expression: "HEAD:{SETTINGS_PATH}") {{ {BLOB_WITH_TEXT} }}
     attributes: object(expression: "HEAD:.gitattributes") {{ {BLOB_WITH_TEXT} }}
     head: object(expression: $head) @include(if: $asApp) {{ ...Checks }}

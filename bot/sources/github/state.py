@@ -30,6 +30,7 @@ class CheckRun(Struct, frozen=True):
 class State(Struct, frozen=True, kw_only=True):
     read_at: float  # by the wall clock, which also runs while a machine is suspended
     repository_url: str
+    repository_name: str  # the present one, if it was renamed
     number: int
     is_open: bool
     draft: bool
@@ -101,6 +102,7 @@ async def read_state(
     return State(
         read_at=read_at,
         repository_url=found["url"],
+        repository_name=found["nameWithOwner"],
         number=number,
         is_open=is_open,
         draft=pull["isDraft"],

@@ -1,6 +1,7 @@
 import asyncio
 
 import pytest
+from structlog.testing import capture_logs
 
 from bot.github.app import GitHubApp
 from bot.github.client import open_session
@@ -65,5 +66,6 @@ async def app(github, repository, tmp_path, monkeypatch):
     hosts = Hosts.from_api_url(github.url)
     async with open_session(hosts) as session:
         app = GitHubApp(session, hosts, github.app.id, github.app.private_key, Patience(first_pause=0))
-        yield Reviewer(github, repository, Services(app, Store(engine), asyncio.to_thread))
+        with capture_logs():  # or structlog would draw tracebacks, which takes seconds
+            yield Reviewer(github, repository, Services(app, Store(engine), asyncio.to_thread))
     engine.dispose()
