@@ -4,6 +4,8 @@ A split is a list of sections. `[secret CATEGORY]` and `[look-alike CATEGORY]` h
 entry, written `path | first line`, with further lines as `  | next line`. Each `«generator arguments»`
 is replaced by a seeded value from `values.py`, innermost first; an empty `«»` only breaks up a literal.
 
+OpenSSH keys aside, which hold a few random bytes, one seed always gives the same cases.
+
 After a comma, a section may say `twice` (two cases per entry) or `carried`: its entries are then
 `variable name | value`, and each is put into the next template of `[carriers]`.
 `[words]` holds what the split's people make passwords from.

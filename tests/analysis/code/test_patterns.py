@@ -101,6 +101,21 @@ LEDGER = """
             shares, cash = cash / today["close"], 0
         equity.append(cash + shares * today["close"])
 """
+RUNNING_ACCOUNT = """
+    import pandas
+    frame["holding"] = frame["orders"].cumsum() * frame["close"]
+    frame["cash"] = 10_000 - (frame["orders"] * frame["close"]).cumsum()
+"""
+TEST_IN_HELPER = """
+    import pandas
+
+    def dips(frame, cursor):
+        return frame["low"][cursor] < frame["close"][cursor - 1]
+
+    for cursor in range(1, frame.shape[0]):
+        if dips(frame, cursor):
+            hits.append(cursor)
+"""
 EXAMPLES = [
     ("model-a", MASKS),
     ("model-a", LATEST_ROW),
@@ -111,6 +126,7 @@ EXAMPLES = [
     ("model-b", NEIGHBOURS_WITH_LONG_FILTER),
     ("model-b", ROWS),
     ("model-b", WHILE_LOOP),
+    ("model-b", TEST_IN_HELPER),
     ("model-c", SEARCH_IN_HELPER),
     ("model-c", LONG_WINDOW),
     ("model-c", "for today in dates:\n    before = find_level(frame, today, settings)"),
@@ -118,6 +134,8 @@ EXAMPLES = [
     ("backtest", VECTOR_BACKTEST),
     ("backtest", FRAMEWORK),
     ("backtest", LEDGER),
+    ("backtest", "df['earned'] = df['position'] * df['close'].pct_change()"),
+    ("backtest", RUNNING_ACCOUNT),
 ]
 ORDINARY = {
     "nested loops": """
@@ -145,6 +163,9 @@ ORDINARY = {
     """,
     "a scanner in a docstring": f"'''{NEIGHBOURS}'''\nimport pandas",
     "a test": "def test_gaps(df):\n    assert df[df['close'] > df['high']].empty",
+    "a method called close": "import pandas\non_exit(file.close)\nlarge = df[df['size'] > 3]",
+    "loading rows by date": "for _, row in df.iterrows():\n    if row['date'] > last:\n        save(row['close'])",
+    "counting": "print((df['close'] > 10).sum(), (df['volume'] > 1e6).sum())",
     "log levels": "for date in dates:\n    print(date, level)",
 }
 

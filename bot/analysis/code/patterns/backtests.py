@@ -13,18 +13,21 @@ _USES_FRAMEWORK = re.compile(
     r"^class \w+\([\w.]*Strategy\)|\b(?:Cerebro|Backtest|run_algorithm|order_target\w*)\(|Portfolio\.from_",
     re.M,
 )
-_DECLARES_BACKTEST = re.compile(r"\b(?:def|class) \w{0,40}back_?test", re.I)
+_DECLARES_BACKTEST = re.compile(
+    r"\b(?:def|class) (?:\w{0,40}back_?test|_?simulate_?\w{0,20}(?:trade|position|portfolio|strategy))", re.I
+)
 _LAGGED = (".shift()", ".shift(1)")
 _POSITION = re.compile(r"position|\bpos\b|signal|\bsig\b|holding|predict|\.shift\(1?\)$", re.I)
 _RETURN = re.compile(r"""return|(?:\b|_)rets?(?:\b|_)|pct_change|\.diff\(|\[["']r["']\]""", re.I)
 _ARITHMETIC = re.compile(r"[\w\])] *[-*/] *[\w(]")
+_BUILDS_RECORD = re.compile(r"[{=]")
 _FLAG_VALUES = {"True", "False", "None", "0", "1", "-1", "0.0"}
 
 # What a simulation keeps track of. A scanner that suggests a trade names one or two of these.
 _BOOKKEEPING = {
     "entry": re.compile(r"(?:entry|buy)_?(?:price|px)|^entry$"),
     "exit": re.compile(r"(?:exit|sell)_?(?:price|px|reason)"),
-    "holding": re.compile(r"position|shares|^pos$|in_trade"),
+    "holding": re.compile(r"position|shares|holding|^pos$|in_trade"),
     "money": re.compile(r"cash|capital|equity|balance|portfolio|invested"),
     "trades": re.compile(r"trades|trade_log"),
     "gain": re.compile(r"pnl|profit(?!_target|_factor)"),
@@ -71,7 +74,9 @@ def _held_positions(walks: list[Walk], program: Program) -> list[int]:
 
 
 def _adds_up_gain(step: Step, walk: Walk) -> bool:
-    adds_up = step.kind == "update" or (step.target.endswith(".append") and "{" not in step.text)
+    adds_up = step.kind == "update" or (
+        step.target.endswith(".append") and not _BUILDS_RECORD.search(step.text)
+    )
     return adds_up and bool(_ARITHMETIC.search(step.text)) and len(step.names) > 1
 
 
@@ -93,7 +98,7 @@ def _carries_flag(program: Program, walk: Walk) -> bool:
 
 def _bookkeeping(program: Program, walks: list[Walk]) -> list[int]:
     """An account that changes as prices come in, or enough of a simulation's records."""
-    updates = [step for step in program.steps if step.kind == "update"]
+    updates = [step for step in program.steps if step.kind == "update" or ".cumsum(" in step.text]
     for steps in (updates, *(walk.reads for walk in walks)):
         kept = _records_kept(steps)
         if "money" in kept and "holding" in kept:
@@ -105,7 +110,7 @@ def _bookkeeping(program: Program, walks: list[Walk]) -> list[int]:
     says_so = "backtest" in program.code.lower()
     if walks and says_so and "trades" in kept:
         return list(kept.values())
-    measures_walk = walks and (says_so or kept.keys() & {"gain", "score", "risk"})
+    measures_walk = walks and (says_so or kept.keys() & {"gain", "score"} or kept.keys() > {"risk", "money"})
     measures = measures_walk or ("score" in kept and "risk" in kept)
     return list(kept.values()) if measures and len(kept) + says_so >= _MIN_BOOKKEEPING else []
 

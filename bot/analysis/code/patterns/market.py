@@ -25,7 +25,10 @@ _TRADE_TALK = (
     "polygon.io",
 )
 
-_KEY = re.compile(r"""["']([^"'\n]{1,40})["']\]|\.([Cc]lose|[Hh]igh|[Ll]ow|[Vv]olume)\b(?!\()""")
+# A bare `.close` is more often a method than a column.
+_KEY = re.compile(
+    r"""["']([^"'\n]{1,40})["']\]|\.(Close|close(?=[.\[]| *[-+*/<>])|[Hh]igh|[Ll]ow|[Vv]olume)\b(?!\()"""
+)
 _WORD = re.compile(r"[a-z]+\d*|收[盘盤]|종가|終値|成交量")
 _SURE_COLUMN = re.compile(f"{_CLOSING_PRICE}|{_INDICATORS}")
 _LIKELY_COLUMN = re.compile(_FIELDS)

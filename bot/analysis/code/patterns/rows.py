@@ -150,7 +150,7 @@ def _as_walk(program: Program, loop: Block) -> Walk | None:
 
 def _follow_cursor(loop: Block, cursor: frozenset[str], steps: list[Step], gives_rows: bool) -> Walk:
     """Traces the loop's variables through its body. A position is no row until something is looked up."""
-    spans_table = "len(" in loop.over or bool(_OVER_DATES.search(loop.over))
+    spans_table = "len(" in loop.over or ".shape[0]" in loop.over or bool(_OVER_DATES.search(loop.over))
     positions = set(cursor)
     derived = set(cursor) if gives_rows else set()
     reads = []
