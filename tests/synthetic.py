@@ -44,5 +44,7 @@ def password(seed=0):
 
 def private_key(seed=0, label="RSA PRIVATE KEY"):
     """Random bytes in a key's armour."""
-    body = base64.b64encode(bytes.fromhex("308204a402010002820101") + random.Random(seed).randbytes(1181)).decode()
+    body = base64.b64encode(
+        bytes.fromhex("308204a402010002820101") + random.Random(seed).randbytes(1181)
+    ).decode()
     return "\n".join([f"-----BEGIN {label}-----", *textwrap.wrap(body, 64), f"-----END {label}-----\n"])

@@ -14,6 +14,7 @@ LARGEST_PROGRAM = 2000  # RE2's instructions: in the worst case, each runs for e
 LONGEST_MATCH = 4096
 # A search may read to the end of what it is given before it settles on an early match.
 STRIDE = 4 * LONGEST_MATCH
+_EVERY_BOUNDARY = b"ab  c\n\n d \ne"
 
 
 def problem_of(rule: CustomRule) -> str | None:
@@ -26,13 +27,16 @@ def problem_of(rule: CustomRule) -> str | None:
         return f"its pattern is not valid RE2, which has no look-arounds or back-references ({reason})"
     if pattern.programsize > LARGEST_PROGRAM:
         return "its pattern is too large: use smaller counts, or several rules"
-    if pattern.search(b""):
+    if pattern.search(b"") or any(
+        pattern.fullmatch(_EVERY_BOUNDARY, n, n) for n in range(len(_EVERY_BOUNDARY) + 1)
+    ):
         return "its pattern matches empty text"
     return None
 
 
 def find_custom(custom: CustomRule, data: bytes) -> Iterator[Hit]:
     pattern = _compiled(custom.pattern)
+    rule = Rule(custom.id, custom.name or custom.id, level=custom.level, advice=custom.advice)
     position = 0
     while position < len(data):
         limit = position + STRIDE + LONGEST_MATCH
@@ -40,11 +44,9 @@ def find_custom(custom: CustomRule, data: bytes) -> Iterator[Hit]:
         if match is None or (match.start() >= position + STRIDE and limit < len(data)):
             position += STRIDE
             continue
-        start, end = match.span(1 if pattern.groups and match.start(1) >= 0 else 0)
-        position = max(match.end(), match.start() + 1)
-        if end > start:
-            rule = Rule(custom.id, custom.name or custom.id, level=custom.level, advice=custom.advice)
-            yield Hit(rule, start, end, data[start:end])
+        start, end = match.span(1 if pattern.groups and match[1] else 0)
+        yield Hit(rule, start, end, data[start:end])
+        position = max(match.end(), position + 1)
 
 
 @lru_cache(maxsize=512)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 from typing import Any
+from urllib.parse import unquote_to_bytes
 
 import re2
 from msgspec.structs import replace
@@ -11,12 +12,13 @@ from msgspec.structs import replace
 from bot.analysis.secrets.checksums import VERIFIERS
 from bot.analysis.secrets.encoding import base64_text
 from bot.analysis.secrets.hit import Doubt, Hit
+from bot.analysis.secrets.keys import Likelihood, as_key
 from bot.analysis.secrets.lookalikes import is_marked_as_example
+from bot.analysis.secrets.passwords import as_password, is_echo
 from bot.analysis.secrets.rulebook import Rule, rulebook
 from bot.analysis.secrets.search import windows
 from bot.analysis.secrets.shapes import is_filler, is_random, word_share, words_of
 from bot.analysis.secrets.terrain import Terrain
-from bot.analysis.secrets.values import Likelihood, as_key, as_password, is_echo
 
 # How far a match may lie from its trigger.
 TOKEN_REACH = 8000
@@ -69,6 +71,8 @@ def _judged_as_generic(hit: Hit, following: bytes, nearby: bytes, terrain: Terra
         user, _, password = (base64_text(hit.value) or b"").partition(b":")
         is_key_as_user = len(password) <= 1 and len(user) >= 20
         hit = replace(hit, value=user if is_key_as_user else password, spellings=(hit.value,))
+    elif hit.rule.id == "connection-string" and b"%" in hit.value:
+        hit = replace(hit, value=unquote_to_bytes(hit.value), spellings=(hit.value,))
     value = hit.value.decode("latin-1")
     is_local = re.match(_LOCAL_HOST, following) is not None
     likelihood = _likelihood(hit.rule, value, terrain, is_local or is_echo(value, nearby.decode("latin-1")))

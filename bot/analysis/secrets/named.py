@@ -8,21 +8,14 @@ from msgspec import Struct
 
 from bot.analysis.secrets.encoding import base64_text
 from bot.analysis.secrets.hit import Hit
+from bot.analysis.secrets.keys import Likelihood, as_key, is_uuid
 from bot.analysis.secrets.names import Promise, promise_of
+from bot.analysis.secrets.passwords import SHORTEST_PASSWORD, as_password, is_echo, is_sign_soup
 from bot.analysis.secrets.rulebook import Rule, rulebook, rules_by_id
 from bot.analysis.secrets.search import CROWD, windows
 from bot.analysis.secrets.shapes import is_hex, is_random, words_of
 from bot.analysis.secrets.syntax import LONGEST_VALUE, Binding, binding_of
 from bot.analysis.secrets.terrain import Terrain
-from bot.analysis.secrets.values import (
-    SHORTEST_PASSWORD,
-    Likelihood,
-    as_key,
-    as_password,
-    is_echo,
-    is_sign_soup,
-    is_uuid,
-)
 
 NAME_TO_VALUE = 300  # how far before its value a name may stand
 NEARBY = 160
@@ -159,7 +152,8 @@ def _likelihood(named: _Named, value: str, terrain: Terrain) -> Likelihood:
     match promise:
         case Promise.PASSWORD | Promise.SECRET:
             plain_words = promise is Promise.PASSWORD and not loose and not is_echo(value, named.nearby)
-            return as_password(value, terrain, plain_words=plain_words)
+            most = Likelihood.MAYBE if loose and not named.binding.quoted else Likelihood.SURE
+            return min(as_password(value, terrain, plain_words=plain_words), most)
         case Promise.CREDENTIAL:
             is_chosen = as_password(value, terrain, plain_words=False) is Likelihood.SURE
             return Likelihood(is_chosen or bool(as_key(value, 14)) or is_sign_soup(value))

@@ -29,7 +29,7 @@ def promise_of(name: str) -> Promise | None:
     lists = rulebook().words
     words = [part for word in words_of(name) for part in _split_ending(word)]
     position = next((n for n in reversed(range(len(words))) if _is_keyword(words[n])), None)
-    if position is None or (len(name) >= 16 and "_" not in name and word_share(name) < 0.45):
+    if position is None or _is_noise(name):
         return None
     if not lists.harmless_words.isdisjoint(words_of(name.rpartition(".")[2])):
         return None
@@ -43,6 +43,11 @@ def promise_of(name: str) -> Promise | None:
     if len(after) > 2 or promise is Promise.BARE_KEY or keyword in _VAGUE:
         return None
     return Promise.SECRET if promise is Promise.PASSWORD and keyword not in _AMBIGUOUS else Promise.HINT
+
+
+def _is_noise(name: str) -> bool:
+    """Random text, in which "pw" or "key" came about by chance."""
+    return len(name) >= 16 and not (name.isupper() or name.islower()) and word_share(name) < 0.4
 
 
 def _split_ending(word: str) -> tuple[str, ...]:

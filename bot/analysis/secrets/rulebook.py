@@ -44,7 +44,11 @@ class Rule(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, 
     @property
     def identifies_itself(self) -> bool:
         """The value is found again wherever it stands."""
-        return bool(self.body) and not (self.lead or self.names or self.unless)
+        return (
+            self.judge in ("token", "jwt")
+            and bool(self.body)
+            and not (self.lead or self.names or self.unless)
+        )
 
 
 class Words(Struct, frozen=True, forbid_unknown_fields=True):

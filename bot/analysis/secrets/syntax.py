@@ -104,7 +104,7 @@ def _quoted(match: re.Match[str], name: str, before: str) -> Binding | None:
         return None
     link = match.string[match.start() : match.start("quote")]
     opening = before.rstrip(string.ascii_letters + " ")[-1:]
-    if opening == match["quote"] and opening not in link:
+    if opening == match["quote"] and opening not in link and before.count(opening) % 2:
         return None  # in "Password: " + x + "…", that quote ends a string
     loose = bool(match["argument"] or match["spaced"]) or link.rstrip().endswith("[")
     if before.rstrip().endswith(",") and _compiled(_EARLIER_TARGETS).match(before):
@@ -146,10 +146,11 @@ def _bare(match: re.Match[str], name: str, before: str) -> Binding | None:
         return Binding(start, end, quoted=False, loose=True) if not rest and not value.endswith(":") else None
     if is_last and not is_option and _compiled(_LINE_START).match(before):
         end = start + len(value.rstrip(",;"))
-        return Binding(start, end, quoted=False, loose=bool(match["spaced"]) and not before.strip())
+        return Binding(start, end, quoted=False, loose=bool(match["spaced"]) and not before.isupper())
     if stop := _compiled(_INLINE_END).search(value):
         end, is_last = start + stop.start(), True
     is_sentence = bool(match["verb"]) or not (is_last or match["sign"] == "=" or is_option)
     if is_sentence:
         end = start + len(match.string[start:end].rstrip(".,"))
-    return Binding(start, end, quoted=False, loose=is_sentence or match["sign"] == "| ")
+    is_neighbour = match["sign"] == "| " or (bool(match["spaced"]) and not is_option)
+    return Binding(start, end, quoted=False, loose=is_sentence or is_neighbour)

@@ -91,6 +91,10 @@ def test_a_token_is_found_after_any_separator(before):
     assert found(before + synthetic.github_token()) == [("github-token", None)]
 
 
+def test_an_unlisted_format_with_a_telling_prefix_warns():
+    assert found(f"connect(acme_live_{synthetic.api_key()})") == [("generic-key", "guess")]
+
+
 def test_neighbouring_tokens_are_all_found():
     assert len(found(",".join(synthetic.github_token(seed) for seed in range(5)))) == 5
 

@@ -241,6 +241,7 @@ def test_a_custom_rule_cannot_tone_down_a_built_in_one():
         ("a", "(", "not valid"),
         ("a", "(?<=x)y", "look-arounds"),
         ("a", "x*", "empty"),
+        ("a", r"a.*z|\b", "empty"),
         ("a", r"(\pL{100}){9}", "too large"),
         ("password", "x", "built-in"),
     ],

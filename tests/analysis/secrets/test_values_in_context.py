@@ -309,6 +309,10 @@ def test_decodes_base64(wrap):
     assert values_in(wrap(PASSWORDS[0]), "secret.yaml") == [PASSWORDS[0]]
 
 
+def test_a_password_in_a_url_is_the_same_value_when_escaped():
+    assert values_in(f"amqp://app:{PASSWORDS[0].replace('!', '%21')}@mq.corp.io", ".env") == [PASSWORDS[0]]
+
+
 def test_every_password_of_a_crowded_file_is_found():
     values = [f"{synthetic.password()}-{number}" for number in range(1000, 2500)]
     assert values_in("".join(f"pwd='{value}'\n" for value in values), "a.py") == values

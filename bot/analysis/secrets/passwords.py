@@ -1,8 +1,8 @@
-"""Whether a value of no known format could be the secret that its surroundings announce."""
+"""Whether a value could be a password: generated, or chosen by a person."""
 
 import re
-from enum import IntEnum
 
+from bot.analysis.secrets.keys import KEY_CHARACTERS, Likelihood, as_key
 from bot.analysis.secrets.lookalikes import has_placeholder_word, is_lookalike
 from bot.analysis.secrets.rulebook import rulebook
 from bot.analysis.secrets.shapes import (
@@ -17,32 +17,11 @@ from bot.analysis.secrets.terrain import Terrain
 
 SHORTEST_PASSWORD = 6
 LONGEST_PASSWORD = 250
-_KEY = re.compile(r"[\w+/=.~:|%-]+", re.ASCII)
-_UUID = re.compile(r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}")
 _NAME = re.compile(r"[A-Za-z_][\w./:|,-]*", re.ASCII)
 _PHRASE = re.compile(r"[A-Za-z]+(?: [A-Za-z]+)+(?: \d+!?)?", re.ASCII)
 _NUMBER = re.compile(r"\d+")
 _TECHNICAL_NUMBERS = frozenset({"16", "32", "64", "128", "256", "384", "512", "509", "2048", "4096"})
 _UNLEET = str.maketrans("013457@$", "oieastas")
-
-
-class Likelihood(IntEnum):
-    NO = 0
-    MAYBE = 1
-    SURE = 2
-
-
-def is_uuid(value: str) -> bool:
-    return bool(_UUID.fullmatch(value))
-
-
-def as_key(value: str, least: int) -> Likelihood:
-    """A key is made by a machine: `least` or more random characters."""
-    if len(value) < least or not _KEY.fullmatch(value) or not is_random(value, least) or is_lookalike(value):
-        return Likelihood.NO
-    if not rulebook().words.placeholder_words.isdisjoint(re.split("[_.-]", value.lower())[:2]):
-        return Likelihood.NO
-    return Likelihood.SURE if len(value) >= 20 and not is_uuid(value) else Likelihood.MAYBE
 
 
 def as_password(value: str, terrain: Terrain, *, plain_words: bool) -> Likelihood:
@@ -57,9 +36,8 @@ def as_password(value: str, terrain: Terrain, *, plain_words: bool) -> Likelihoo
     if is_lookalike(value) or _is_stock(value) or is_filler(value):
         return Likelihood.NO
     has_digit = bool(_NUMBER.search(value))
-    if (not has_digit) + terrain.translation + (
-        not value.isascii()
-    ) > 1:  # most likely a word of another language
+    signs_of_a_foreign_word = not has_digit, terrain.translation, not value.isascii()
+    if sum(signs_of_a_foreign_word) >= 2:
         return Likelihood.NO
     if _is_generated(value):
         is_hash_sized = is_hex(value) and len(value) in (32, 40, 64)
@@ -90,7 +68,7 @@ def _is_text(value: str) -> bool:
 def _is_generated(value: str) -> bool:
     if not value.isascii() or reads_as_language(value):
         return False
-    if _KEY.fullmatch(value) and is_random(value, 14):
+    if KEY_CHARACTERS.fullmatch(value) and is_random(value, 14):
         return True
     classes = sum(any(map(test, value)) for test in (str.islower, str.isupper, str.isdigit))
     has_sign = not value.replace("_", "").replace("-", "").replace(".", "").isalnum()
