@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from msgspec import Struct, convert
 
-from bot.github.errors import NotFound, Unavailable
+from bot.github.errors import NotFound, Rejected, Unavailable
 from bot.github.pacing import together
 from bot.github.reply import Reply
 from bot.github.repository import Repository
@@ -17,6 +17,7 @@ from bot.model.limits import MAX_COMMITS
 FILES_PER_PAGE = 300  # also where a comparison stops listing files, without saying so
 COMMITS_PER_PAGE = 100
 LAG_RETRIES = 2
+MAX_MESSAGE_BYTES = 60_000  # GitHub does not promise longer ones whole
 
 _COMPARE = f"/compare/{{base}}...{{head}}?per_page={COMMITS_PER_PAGE}{{&page}}"
 _COMMIT = "/commits/{sha}{?page}"
@@ -118,6 +119,8 @@ def _commit(item: dict[str, Any]) -> Commit:
     author = item["commit"]["author"] or {}
     parents = tuple(parent["sha"] for parent in item["parents"])
     message = item["commit"]["message"].rstrip("\n")
+    if len(message.encode()) > MAX_MESSAGE_BYTES:
+        raise Rejected("A commit message is too long to be read without git.")
     return Commit(item["sha"], author.get("name", ""), message, parents, author.get("email", ""))
 
 

@@ -58,6 +58,7 @@ async def test_a_further_push_reads_only_its_commit_and_edits_the_comment(app, g
     pull.push()
     await app.run(pull)
     assert [call.path.split("/")[-1] for call in github.log.matching("/commits/")] == [head]
+    assert len(github.log.api_calls) == 6
     assert pull.check_run.conclusion == "failure"
     [comment] = pull.app_comments
     assert head[:7] in comment.body

@@ -208,6 +208,19 @@ async def test_too_many_commits_are_refused_at_once(github, repository, shop, re
     assert len(github.log.api_calls) == 2
 
 
+async def test_a_huge_message_is_read_through_git(github, repository, shop, read):
+    repository.commit(numbered("message", 5000), {"new.txt": "new\n"})
+    assert_as_local(await read(shop.open_pull("feature")), repository)
+    assert used_git(github)
+
+
+async def test_a_renamed_repository_is_cloned_by_its_present_name(github, repository, shop, read):
+    repository.commit("Add", {"new.txt": "new\n"})
+    shop.rename("acme/store")
+    github.faults.add("GET .*/compare/", 422, times=None)
+    assert_as_local(await read(shop.open_pull("feature")), repository)
+
+
 async def test_a_commit_that_the_api_does_not_know_yet_is_waited_for(github, repository, shop, read):
     repository.commit("Add", {"new.txt": "new\n"})
     github.faults.add("GET .*/compare/", 404, times=2)
