@@ -6,11 +6,11 @@ from scipy.sparse import csr_matrix
 HIDDEN_UNITS = 24
 EPOCHS = 4
 BATCH = 256
-LEARNING_RATE = 0.06
+LEARNING_RATE = 0.1
 FEATURE_DROPOUT = 0.3
 HIDDEN_DROPOUT = 0.2
 # Added to a row's squared gradients, so that a rare feature takes small steps.
-DAMPING = 5
+DAMPING = 30
 
 
 class Network:

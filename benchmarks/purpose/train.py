@@ -22,15 +22,15 @@ from bot.model.files import Purpose
 # The mix of purposes that the model assumes, as odds. It is flatter than real history, where the catch-all
 # `chore` hides much test, documentation and build work.
 PRIOR: dict[Purpose, float] = {
-    "feature": 18,
+    "feature": 16,
     "bug_fix": 18,
     "refactor": 14,
     "documentation": 22,
     "test": 19,
     "performance": 5,
-    "maintenance": 16,
+    "maintenance": 15,
     "style": 3,
-    "build": 7,
+    "build": 9,
 }
 PURPOSES = tuple(PRIOR)
 

@@ -17,9 +17,9 @@ _VERBS: dict[Purpose, str] = {
     "style": "format reformat reformatted",
 }
 _PURPOSE_OF_VERB = {verb: purpose for purpose, verbs in _VERBS.items() for verb in verbs.split()}
-VERB_LOG_ODDS = 1.0
+VERB_LOG_ODDS = 0.6
 
-# Changes to these roles only are the project's product, so the verb speaks of the product.
+# Without one of these, "Fix" and "Add" speak of tests, docs or the build.
 _PRODUCT_ROLES = frozenset({"source", "styling"})
 # The first word after an area or ticket, as in `parser: Fix` and `[ABC-12] Fix`.
 _VERB = re.compile(r"(?:\[[^\]\n]{1,40}\]:? |\S{1,40}: |[a-z]{1,10}-\d{1,9} )?([a-z]{1,12})")
