@@ -14,7 +14,7 @@ from bot.analysis.secrets.encoding import base64_text
 from bot.analysis.secrets.hit import Doubt, Hit
 from bot.analysis.secrets.keys import Likelihood, as_key
 from bot.analysis.secrets.lookalikes import is_marked_as_example
-from bot.analysis.secrets.passwords import as_password, is_echo
+from bot.analysis.secrets.passwords import as_password, is_echo, speaks_for_itself
 from bot.analysis.secrets.rulebook import Rule, rulebook
 from bot.analysis.secrets.search import windows
 from bot.analysis.secrets.shapes import is_filler, is_random, word_share, words_of
@@ -52,21 +52,21 @@ def _compiled(pattern: str) -> Any:
 
 def _judged(rule: Rule, data: bytes, start: int, body_start: int, end: int, terrain: Terrain) -> Hit | None:
     written = data[start:end]
-    nearby = data[max(0, start - NEARBY) : end + NEARBY]
-    if rule.unless and _compiled(rule.unless).search(nearby):
+    earlier, later = data[max(0, start - NEARBY) : start], data[end : end + NEARBY]
+    if rule.unless and _compiled(rule.unless).search(earlier + b" " + later):
         return Hit(rule, start, end, b"")
     if rule.judge not in ("token", "jwt"):
-        return _judged_as_generic(Hit(rule, start, end, written), data[end : end + 40], nearby, terrain)
+        return _judged_as_generic(Hit(rule, start, end, written), earlier, later, terrain)
     if _lies_in_blob(data, start, end):
         return None
-    if rule.judge == "jwt" and terrain.sample and _is_spent(written, data[max(0, start - 80) : start]):
+    if rule.judge == "jwt" and terrain.sample and _is_spent(written, earlier[-80:]):
         return Hit(rule, start, end, b"")
     if not _is_real_token(rule, written, data[body_start:end].decode("latin-1")):
         return Hit(rule, start, end, b"")
     return Hit(rule, start, end, written, _doubt_about_token(rule, written))
 
 
-def _judged_as_generic(hit: Hit, following: bytes, nearby: bytes, terrain: Terrain) -> Hit | None:
+def _judged_as_generic(hit: Hit, earlier: bytes, later: bytes, terrain: Terrain) -> Hit | None:
     if hit.rule.judge == "basic":
         user, _, password = (base64_text(hit.value) or b"").partition(b":")
         is_key_as_user = len(password) <= 1 and len(user) >= 20
@@ -74,8 +74,9 @@ def _judged_as_generic(hit: Hit, following: bytes, nearby: bytes, terrain: Terra
     elif hit.rule.id == "connection-string" and b"%" in hit.value:
         hit = replace(hit, value=unquote_to_bytes(hit.value), spellings=(hit.value,))
     value = hit.value.decode("latin-1")
-    is_local = re.match(_LOCAL_HOST, following) is not None
-    likelihood = _likelihood(hit.rule, value, terrain, is_local or is_echo(value, nearby.decode("latin-1")))
+    is_local = re.match(_LOCAL_HOST, later) is not None
+    around = (earlier + b" " + later).decode("latin-1")
+    likelihood = _likelihood(hit.rule, value, terrain, is_local or is_echo(value, around))
     if likelihood is Likelihood.SURE and not is_local:
         return hit
     return replace(hit, doubt="guess") if likelihood else None
@@ -86,6 +87,8 @@ def _likelihood(rule: Rule, value: str, terrain: Terrain, is_for_development: bo
         return min(
             as_key(value, 16), Likelihood.SURE if rule.id == "authorization-header" else Likelihood.MAYBE
         )
+    if rule.judge == "unnamed":
+        return Likelihood(speaks_for_itself(value, terrain))
     if rule.judge == "argument":
         return min(as_password(value, terrain, plain_words=False), Likelihood.MAYBE)
     return as_password(value, terrain, plain_words=not is_for_development)

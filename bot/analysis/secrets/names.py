@@ -2,6 +2,8 @@
 
 from enum import Enum, auto
 
+from msgspec import Struct
+
 from bot.analysis.secrets.rulebook import rulebook
 from bot.analysis.secrets.shapes import word_share, words_of
 
@@ -23,6 +25,15 @@ class Promise(Enum):
     CREDENTIAL = auto()  # generated
     HINT = auto()  # `acme_key`, `token`: a credential only if the value is long and random
     BARE_KEY = auto()  # `key`: nearly always something else
+
+
+class Name(Struct, frozen=True, gc=False):
+    """A promising name where it stands in a text."""
+
+    text: str
+    promise: Promise
+    before: str  # the line up to the name
+    end: int
 
 
 def promise_of(name: str) -> Promise | None:

@@ -19,6 +19,7 @@ SHORTEST_PASSWORD = 6
 LONGEST_PASSWORD = 250
 _NAME = re.compile(r"[A-Za-z_][\w./:|,-]*", re.ASCII)
 _PHRASE = re.compile(r"[A-Za-z]+(?: [A-Za-z]+)+(?: \d+!?)?", re.ASCII)
+_PASSWORD_CHARACTERS = re.compile(r"[\w!@#$%^&*+?~-]{10,64}", re.ASCII)
 _NUMBER = re.compile(r"\d+")
 _TECHNICAL_NUMBERS = frozenset({"16", "32", "64", "128", "256", "384", "512", "509", "2048", "4096"})
 _UNLEET = str.maketrans("013457@$", "oieastas")
@@ -54,9 +55,20 @@ def is_sign_soup(value: str) -> bool:
     return is_mixed and _is_text(value) and _is_generated(value) and not is_lookalike(value)
 
 
-def is_echo(value: str, nearby: str) -> bool:
+def speaks_for_itself(value: str, terrain: Terrain) -> bool:
+    """So like a password that it needs only a hint from its surroundings."""
+    classes = str.islower, str.isupper, str.isdigit
+    if not all(any(map(test, value)) for test in classes) or not _PASSWORD_CHARACTERS.fullmatch(value):
+        return False
+    has_sign = not set(value).isdisjoint("!@#$%^&*")
+    return (has_sign or is_random(value, 14)) and as_password(
+        value, terrain, plain_words=False
+    ) is Likelihood.SURE
+
+
+def is_echo(value: str, around: str) -> bool:
     """A plain word that also names the user, database or service is a development default."""
-    return nearby.lower().count(value.lower()) > 1
+    return value.lower() in around.lower()
 
 
 def _is_text(value: str) -> bool:

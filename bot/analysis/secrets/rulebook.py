@@ -34,7 +34,9 @@ class Rule(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, 
     names: tuple[str, ...] = ()
     trigger: str = ""  # a part of every match, where searching for all of it would be slow
     unless: str = ""  # text nearby that shows the value to be harmless
-    judge: Literal["token", "jwt", "key", "password", "argument", "basic"] = "token"
+    # What the value must be: no placeholder (token, jwt); random (key); a password, with ever more proof
+    # from the value itself (password, argument, unnamed); `user:password` in base64 (basic).
+    judge: Literal["token", "jwt", "key", "password", "argument", "unnamed", "basic"] = "token"
     checksum: Literal["github", "bech32"] | None = None
     level: Level = "block"
     homemade: bool = False  # anyone can make one, so in tests and docs it is likely a throwaway
@@ -69,6 +71,8 @@ class Words(Struct, frozen=True, forbid_unknown_fields=True):
     sentence_words: frozenset[str]
     letter_pairs: frozenset[str]
     documented: frozenset[str]
+    digest_words: frozenset[str]
+    browser_services: frozenset[str]
     source_suffixes: frozenset[str]
     template_suffixes: frozenset[str]
     prose_suffixes: frozenset[str]

@@ -2,6 +2,7 @@
 
 import re
 import string
+from collections.abc import Iterator
 from functools import cache
 
 from msgspec import Struct
@@ -10,6 +11,7 @@ from bot.analysis.secrets.rulebook import rulebook
 from bot.analysis.secrets.shapes import words_of
 
 LONGEST_VALUE = 1000
+NEIGHBOURHOOD = 120
 
 # Each form starts where the name ends. They are compiled on first use, which takes milliseconds.
 _CLOSE = r"""(?:\\*["'`]|&quot;|\*\*)?[\])]?"""
@@ -68,6 +70,10 @@ _EARLIER_TARGETS = r"""\s*(?:(?:var|let|local|my)[ ])?\(?(?:[\w.$]+,[ ]?){1,3}$"
 
 # Where a value without quotes stops when it shares its line.
 _INLINE_END = r"""["'`<]|\\[nr"]|;(?=[ ]?[\w ]+=|$|["'\\])|[&,](?=[\w.;-]+=)|[,;)}\]]+(?=["'`]|$)"""
+_NEIGHBOUR = (
+    r"""["'`](?P<quoted>[^\s"'`\\]{10,200})\\?["'`] | (?<=\s)(?P<bare>[^\s"'`]{10,200}?)[.,;]?(?=\s|$)"""
+)
+_OTHER_NAME = r"""(?<!\w)(?!(?i:default|value|text|content|data))\w+\\?["']?[ ]?(?:=>?|:)[ ]?\\?$"""
 _LATER_ITEM = r""",[ ]?(?P<quote>["'])(?P<value>[^"'\n]{1,200})(?P=quote)"""
 
 
@@ -93,6 +99,17 @@ def binding_of(text: str, name: str, name_end: int, before: str) -> Binding | No
         return Binding(*match.span("value"), quoted=True)
     match = _compiled(_BARE).match(text, name_end)
     return _bare(match, name, before) if match else None
+
+
+def neighbours_of(text: str, name_end: int) -> Iterator[Binding]:
+    """For a syntax that is not known: what follows in the name's line, unless it has a name of its own."""
+    rest = text[name_end : name_end + NEIGHBOURHOOD].partition("\n")[0]
+    for match in _compiled(_NEIGHBOUR).finditer(rest):
+        is_cut_off = match.end() == NEIGHBOURHOOD
+        is_taken = match["quoted"] and _compiled(_OTHER_NAME).search(rest, 0, match.start())
+        if not is_cut_off and not is_taken:
+            start, end = match.span("quoted" if match["quoted"] else "bare")
+            yield Binding(name_end + start, name_end + end, quoted=bool(match["quoted"]), loose=True)
 
 
 def _quoted(match: re.Match[str], name: str, before: str) -> Binding | None:

@@ -228,6 +228,9 @@ HARMLESS_TEXTS = [
     ("a.json", '"last_login": "2031-11-21T19:47:05.318Z"'),
     ("a.php", "'password' => ['sometimes', 'string']"),
     ("lang/zh.json", '"OAuth2: Client Credentials": "OAuth2：客户端凭据"'),
+    ("a.json", f'{{"algorithm": "sha256", "password": "{HEX}"}}'),
+    ("a.yaml", f"encryptedData:\n  password: {RANDOM}{RANDOM[::-1]}"),
+    ("a.js", f"login(password, {{ requestId: '{RANDOM}' }})"),
     ("a.sql", "  password VARCHAR(255) NOT NULL,"),
     ("a.yaml", "  checksum/secret: " + HEX),
     ("a.yaml", "existingSecret: payments-api-2024"),
@@ -307,6 +310,26 @@ def encoded(text):
 )
 def test_decodes_base64(wrap):
     assert values_in(wrap(PASSWORDS[0]), "secret.yaml") == [PASSWORDS[0]]
+
+
+@pytest.mark.parametrize(
+    ("path", "template"),
+    [
+        ("a.py", 'USERS = {"admin": "VALUE"}'),
+        ("a.py", 'change_password(account, "VALUE")'),
+        ("a.go", 'dial(host, "svc_backup", "VALUE", timeout)'),
+        ("a.lisp", '(defparameter *db-password* "VALUE")'),
+        ("router.cfg", "username ops privilege 15 password 0 VALUE"),
+        ("a.sh", "anytool -u ops -h db -p VALUE"),
+        ("notes.txt", "Password for the staging box: VALUE"),
+    ],
+)
+def test_a_strong_password_is_found_in_an_unknown_syntax(path, template):
+    assert values_in(template.replace("VALUE", PASSWORDS[0]), path) == [PASSWORDS[0]]
+
+
+def test_a_public_service_does_not_excuse_its_neighbour():
+    assert values_in(f"ALGOLIA_APP_ID=A\nACME_API_KEY={RANDOM}\n", ".env") == [RANDOM]
 
 
 def test_a_password_in_a_url_is_the_same_value_when_escaped():
