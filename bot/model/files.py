@@ -62,6 +62,7 @@ class Placement(Struct, frozen=True, gc=False):
     context: Context
     signals: tuple[str, ...]  # reasons in words, the strongest first; never empty
     first_touch: bool = False
+    links: dict[str, float] = {}  # for each file compared with it, the log-odds that both are the same work
 
 
 class Group(Struct, frozen=True):

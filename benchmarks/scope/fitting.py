@@ -1,0 +1,143 @@
+"""Fit the four forests, each judged on repositories that it has not seen."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+from sklearn.ensemble import HistGradientBoostingClassifier
+
+from benchmarks.scope.examples import Example, Rows
+from bot.analysis.scope.model import SCALE, Forest, link_table
+from bot.analysis.scope.standing import standings
+
+FOLDS = 4
+# A case's weight, and the number of such cases in a repository past which each counts for less.
+SLIP_WEIGHTS = {"natural": (1.0, 20), "reverted": (0.4, 50)}
+SETTINGS = {
+    "doubt": {"max_iter": 80, "max_leaf_nodes": 24, "learning_rate": 0.15},
+    "link": {"max_iter": 70, "max_leaf_nodes": 24, "learning_rate": 0.18},
+    "stray": {"max_iter": 160, "max_leaf_nodes": 16, "learning_rate": 0.07},
+    "slip": {"max_iter": 220, "max_leaf_nodes": 10, "learning_rate": 0.045},
+}
+
+
+@dataclass
+class Fit:
+    forest: Forest  # fitted to every repository
+    unseen: list[np.ndarray]  # for each example, the log-odds from a forest that lacked its repository
+
+
+def fit_doubt(examples: Sequence[Example]) -> Fit:
+    rows = [example.own for example in examples]
+    return _fit("doubt", examples, rows, [example.foreign for example in examples], _stray_weights(examples))
+
+
+def fit_link(examples: Sequence[Example]) -> Fit:
+    labels, weights = [], []
+    for example in examples:
+        first, second = (example.foreign[side] for side in np.triu_indices(len(example.paths), 1))
+        labels.append(first == second)
+        # A change weighs as much as its files, not its pairs.
+        weights.append(np.full(len(first), (example.kind != "reverted") * 2 / len(example.paths)))
+    return _fit("link", examples, [example.pairs for example in examples], labels, weights)
+
+
+def standing_rows(examples: Sequence[Example], doubt: Fit, link: Fit) -> list[Rows]:
+    rows = []
+    for example, doubts, scores in zip(examples, doubt.unseen, link.unseen, strict=True):
+        count = len(example.paths)
+        positions = list(combinations(range(count), 2))
+        pairs = dict(zip(positions, example.pairs.features(), strict=True))
+        links = link_table(count, dict(zip(positions, scores.tolist(), strict=True)))
+        rows.append(Rows.of(standings(example.own.features(), pairs, doubts.tolist(), links)))
+    return rows
+
+
+def fit_stray(examples: Sequence[Example], rows: Sequence[Rows]) -> Fit:
+    return _fit("stray", examples, rows, [example.foreign for example in examples], _stray_weights(examples))
+
+
+def fit_slip(examples: Sequence[Example], rows: Sequence[Rows], stray: Fit) -> Fit:
+    """Real slips against merged files. Injected files are left out: they would drown the few slips."""
+    rows = [
+        Rows((*row.names, "stray"), np.column_stack((row.values, scores)).astype(np.float32))
+        for row, scores in zip(rows, stray.unseen, strict=True)
+    ]
+    counts = Counter((example.repository, example.kind) for example in examples if example.is_as_submitted)
+    weights = []
+    for example in examples:
+        weight = np.full(len(example.paths), float(example.kind == "clean"))
+        if example.kind in SLIP_WEIGHTS:
+            each, most = SLIP_WEIGHTS[example.kind]
+            share = each * min(1, most / counts[example.repository, example.kind])
+            weight = example.foreign * share / max(1, example.foreign.sum())
+        unsettled = np.array([label is None for label in example.settled])
+        weights.append(weight * unsettled * (1 if example.is_as_submitted else 0.3))
+    return _fit("slip", examples, rows, [example.foreign for example in examples], weights)
+
+
+def _stray_weights(examples: Sequence[Example]) -> list[np.ndarray]:
+    weights = []
+    for example in examples:
+        # An injected example's own files are also in a clean one.
+        others = 0.5 if example.kind == "injected" else 1
+        weight = np.where(example.foreign, 1 / max(1, example.foreign.sum()), others)
+        weights.append(weight * (example.kind != "reverted"))
+    return weights
+
+
+def _fit(
+    name: str,
+    examples: Sequence[Example],
+    rows: Sequence[Rows],
+    labels: Sequence[np.ndarray],
+    weights: Sequence[np.ndarray],
+) -> Fit:
+    repositories = sorted({example.repository for example in examples})
+    counts = [len(label) for label in labels]
+    folds = np.repeat([repositories.index(example.repository) % FOLDS for example in examples], counts)
+    x, y, w = np.concatenate([row.values for row in rows]), np.concatenate(labels), np.concatenate(weights)
+    # Light rows of the commoner class are thinned out and the rest made heavier, which saves time.
+    is_common = y == (y.mean() > 0.5)
+    kept = np.where(is_common, np.random.default_rng(0).random(len(w)) < w, w > 0)
+    w = np.where(is_common, 1, w)
+
+    def fitted(chosen: np.ndarray) -> HistGradientBoostingClassifier:
+        model = HistGradientBoostingClassifier(
+            **SETTINGS[name],
+            min_samples_leaf=40,
+            l2_regularization=20,
+            max_features=0.3,
+            max_bins=63,
+            early_stopping=False,
+            random_state=0,
+        )
+        return model.fit(x[chosen], y[chosen], sample_weight=w[chosen])
+
+    unseen = np.zeros(len(y))
+    for fold in range(FOLDS):
+        unseen[folds == fold] = fitted(kept & (folds != fold)).decision_function(x[folds == fold])
+    return Fit(_forest(fitted(kept), rows[0].names), np.split(unseen, np.cumsum(counts)[:-1]))
+
+
+def _forest(model: HistGradientBoostingClassifier, names: tuple[str, ...]) -> Forest:
+    """scikit-learn has no public way to read these trees."""
+
+    def branch(nodes: np.ndarray, position: int) -> Any:
+        node = nodes[position]
+        if node["is_leaf"]:
+            return round(float(node["value"]) * SCALE)
+        # A little above the threshold, which may be a value itself as float32 rounded it.
+        threshold = round(float(node["num_threshold"]) + 0.0001, 4)
+        return [
+            int(node["feature_idx"]),
+            threshold,
+            branch(nodes, node["left"]),
+            branch(nodes, node["right"]),
+        ]
+
+    trees = [branch(predictor.nodes, 0) for [predictor] in model._predictors]
+    return Forest(names, round(float(model._baseline_prediction.item()), 3), trees)

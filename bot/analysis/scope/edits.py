@@ -1,0 +1,125 @@
+"""What a file's changed lines say, read up to a fixed length."""
+
+import re
+from typing import NamedTuple
+
+from bot.analysis.scope.words import tokens_of
+from bot.model.change import FileChange
+from bot.model.text import decode
+
+READ_BYTES = 6000  # each of the added, removed and surrounding text
+_COMMENT_OPENINGS = ("# ", "//", "/*", "*", "--", "<!--", '"""', ";")
+_IMPORT_OPENINGS = (
+    "import ",
+    "from ",
+    "use ",
+    "pub use ",
+    "pub mod ",
+    "mod ",
+    "using ",
+    "#include",
+    "require",
+)
+_DEBUGGING = (
+    "console.log(",
+    "debugger",
+    "binding.pry",
+    "byebug",
+    "breakpoint()",
+    "pdb.set_trace",
+    "dbg!(",
+    ".only(",
+    "print(",
+    "println",
+    "var_dump(",
+    "puts ",
+)
+_LOCAL = (
+    "/users/",
+    "/home/",
+    "c:\\",
+    "localhost",
+    "127.0.0.1",
+    ".idea",
+    ".vscode",
+    "venv",
+    ".ds_store",
+    ".swp",
+    'path = "../',
+    "file:../",
+    "=> ../",
+    "link:../",
+    "bundled with",
+)
+_LAYOUT = re.compile(r"""[\s,;'"`()\\]+""")
+
+
+class Edit(NamedTuple):
+    added: list[str]  # lines, stripped, without the blank ones
+    removed: list[str]
+    surroundings: str
+    complete: bool  # nothing was past the limit
+
+    def tokens(self) -> tuple[set[str], set[str]]:
+        """Of the added lines, and of the removed ones."""
+        return set(tokens_of("\n".join(self.added))), set(tokens_of("\n".join(self.removed)))
+
+    def only_layout(self) -> bool:
+        """Spacing, wrapping, quotes and commas, as a formatter would change them."""
+        return self.complete and _LAYOUT.sub("", "".join(self.added)) == _LAYOUT.sub(
+            "", "".join(self.removed)
+        )
+
+    def only_order(self) -> bool:
+        return self.complete and sorted(self.added) == sorted(self.removed)
+
+    def comment_share(self) -> float:
+        return self._share(_COMMENT_OPENINGS)
+
+    def import_share(self) -> float:
+        return self._share(_IMPORT_OPENINGS)
+
+    def debugging_share(self) -> float:
+        text = "\n".join(self.added)
+        return sum(map(text.count, _DEBUGGING)) / len(self.added) if self.added else 0.0
+
+    def is_local(self) -> bool:
+        """It brings in a path, a host or a tool of one person's machine."""
+        added, removed = "\n".join(self.added).lower(), "\n".join(self.removed).lower()
+        return any(mark in added and mark not in removed for mark in _LOCAL)
+
+    def comments_out(self) -> bool:
+        removed = set(self.removed)
+        return any(line.startswith(("#", "//")) and line.lstrip("#/ ") in removed for line in self.added)
+
+    def _share(self, openings: tuple[str, ...]) -> float:
+        lines = self.added + self.removed
+        return sum([line.startswith(openings) for line in lines]) / len(lines) if lines else 0.0
+
+
+def read_edit(file: FileChange, limit: int = READ_BYTES) -> Edit:
+    if file.content != "text":
+        return Edit([], [], "", complete=False)
+    added, removed, around = bytearray(), bytearray(), bytearray()
+    complete = not file.unread
+    for hunk in file.hunks:
+        if len(added) + len(removed) > 2 * limit:
+            complete = False
+            break
+        complete = complete and len(hunk.text) <= 2 * limit
+        lines = hunk.text[: 2 * limit].splitlines(keepends=True)
+        position = 0
+        for first, end in hunk.added:
+            if position >= len(lines):
+                break
+            around += b"".join(lines[position : first - hunk.start])
+            position = end - hunk.start
+            added += b"".join(lines[first - hunk.start : position])
+        around += b"".join(lines[position:])
+        removed += hunk.removed[: limit + 1]
+    complete = complete and max(len(added), len(removed)) <= limit
+    return Edit(_lines(added[:limit]), _lines(removed[:limit]), decode(bytes(around[:limit])), complete)
+
+
+def _lines(text: bytearray) -> list[str]:
+    return [stripped for line in decode(bytes(text)).split("\n") if (stripped := line.strip())]

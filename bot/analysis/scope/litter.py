@@ -1,0 +1,127 @@
+"""New files that editors, tools and experiments leave behind, known by name."""
+
+import re
+from typing import NamedTuple
+
+from bot.analysis.scope.roles import CODE_EXTENSIONS, split_name
+from bot.model.change import FileChange
+from bot.model.files import FileKind
+
+
+class Litter(NamedTuple):
+    reason: str
+    names: str = ""
+    endings: str = ""
+    folders: str = ""
+    # A project may want such a file: these words in the stated purpose say so, and so does a test folder.
+    excuses: str = ""
+
+
+_KINDS = (
+    Litter(
+        "The operating system leaves this file behind.",
+        names=".ds_store thumbs.db ehthumbs.db desktop.ini .directory",
+        endings=":zone.identifier .stackdump",
+        folders="__macosx",
+    ),
+    Litter(
+        "It is an editor's swap or backup file.",
+        endings=".swp .swo .swn .kate-swp ~ # .save",
+        folders=".history",
+    ),
+    Litter(
+        "It is a backup, or left over from a merge or a patch.",
+        endings=".orig .rej .bak .backup .old .tmp .temp",
+        excuses="backup",
+    ),
+    Litter(
+        "It holds an editor's local settings.",
+        names=".classpath .project .factorypath .pydevproject .dir-locals.el settings.local.json"
+        " local.properties .replit .projectile session.vim .ycm_extra_conf.py",
+        endings=".iml .ipr .iws .suo .user .code-workspace .sublime-workspace .sublime-project .xcuserstate",
+        folders=".idea .vs .vscode .settings .fleet .zed .metals .bloop nbproject xcuserdata .spyproject",
+        excuses="editor ide vscode vs code intellij idea jetbrains eclipse pycharm debug devcontainer zed"
+        " workspace launch dev environment",
+    ),
+    Litter(
+        "It is a tool's cache or an installed package.",
+        names=".eslintcache .byebug_history .rhistory .bash_history .phpunit.result.cache pyvenv.cfg",
+        endings=".pyc .pyo .tsbuildinfo",
+        folders="__pycache__ node_modules .venv venv site-packages .pytest_cache .mypy_cache .ruff_cache .tox"
+        " .ipynb_checkpoints .gradle .sass-cache .parcel-cache .next .nuxt .svelte-kit .turbo .terraform"
+        " .hypothesis .cache .dart_tool .pnpm-store .jekyll-cache",
+        excuses="vendor",
+    ),
+    Litter(
+        "It is a log or a report of a local run.",
+        names="nohup.out .coverage coverage.xml lcov.info junit.xml",
+        endings=".log .out .tap .prof .pprof .cpuprofile .heapsnapshot .hprof .dmp .pid .aux .fdb_latexmk .fls"
+        " .synctex.gz .profraw",
+        folders="htmlcov .nyc_output lcov-report playwright-report",
+        excuses="sample example fixture",
+    ),
+    Litter(
+        "It is the output of a build.",
+        names="cmakecache.txt compile_commands.json",
+        endings=".class .o .exe .pdb .gem .whl .egg .nupkg .vsix",
+        folders="cmakefiles cmake-build-debug _build _site",
+        excuses="vendor binary bundle installer",
+    ),
+)
+_BY_NAME = {name: kind for kind in _KINDS for name in kind.names.split()}
+_BY_ENDING = {ending: kind for kind in _KINDS for ending in kind.endings.split()}
+_BY_FOLDER = {folder: kind for kind in _KINDS for folder in kind.folders.split()}
+_ENDINGS = tuple(_BY_ENDING)
+
+_SCRATCH = Litter("Its name suggests a scratch file.", excuses="scratch")
+_SCRATCH_ANYWHERE = frozenset({"untitled", "scratch", "scratchpad", "asdf", "deleteme", "tempcoderunnerfile"})
+_SCRATCH_IN_ROOT = frozenset(
+    "a b f t x y foo bar baz tmp temp test testing try out output result results log logs debug dump repro"
+    " reproduce bug issue notes todo plan file new old hello example sample script diff patch pr lol"
+    " commit_message commit_msg pr_description pr_body pr_summary".split()
+)
+_SCRATCH_WORDS = frozenset(
+    "tmp temp old new copy backup bak orig scratch debug todo notes wip draft foo out output result"
+    " results repro local my summary plan message description final untitled".split()
+)
+
+
+def has_scratch_words(name: str) -> bool:
+    """A hint only: many such names are deliberate."""
+    return not _SCRATCH_WORDS.isdisjoint(re.split(r"[\W\d_]+", name.lower()))
+
+
+def litter_of(file: FileChange, kind: FileKind) -> Litter | None:
+    if file.status != "added":
+        return None
+    *folders, name = file.path.lower().split("/")
+    litter = _by_name(name, folders) or (_SCRATCH if _is_scratch(name, in_root=not folders) else None)
+    is_fixture = bool(folders) and kind.type == "test"
+    if litter and litter.excuses and is_fixture and "__pycache__" not in folders:
+        return None
+    return litter
+
+
+def _by_name(name: str, folders: list[str]) -> Litter | None:
+    if name in _BY_NAME:
+        return _BY_NAME[name]
+    for folder in folders:
+        if litter := _BY_FOLDER.get("_build" if folder.endswith(".egg-info") else folder):
+            return litter
+    name = name.rstrip("0123456789-.") if ".log." in name else name  # rotated: access.log.20240314
+    if name.endswith(_ENDINGS):
+        return next(litter for ending, litter in _BY_ENDING.items() if name.endswith(ending))
+    return None
+
+
+def _is_scratch(name: str, in_root: bool) -> bool:
+    base, extension = split_name(name)
+    word = base.rstrip("0123456789-_ ")
+    if (word in _SCRATCH_ANYWHERE and extension not in CODE_EXTENSIONS) or base.endswith((" copy", " (1)")):
+        return True
+    if not in_root or name.startswith(".") or name.count(".") > 1:
+        return False
+    if not extension and len(base) <= 2:  # a slip at the shell: `> 2`, `:wq`
+        return True
+    first_word = word.replace("-", "_").partition("_")[0]
+    return word in _SCRATCH_IN_ROOT | _SCRATCH_ANYWHERE or first_word in ("tmp", "temp", "debug", "repro")

@@ -1,0 +1,100 @@
+"""The learned part: four small sets of boosted trees, and how common words are.
+
+`benchmarks/scope/train.py` makes `weights.json`.
+"""
+
+from collections.abc import Sequence
+from functools import cache
+from itertools import combinations
+from math import exp, inf, log1p
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from bot.analysis.scope.features import Features, Measurer
+from bot.analysis.scope.sketch import Sketch
+from bot.analysis.scope.standing import NO_LINK, Links, Pairs, standings
+from bot.model.files import Context
+
+WEIGHTS_PATH = Path(__file__).with_name("weights.json")
+SCALE = 1000  # leaves are whole numbers, which keeps the file small
+
+
+class Forest(msgspec.Struct, frozen=True):
+    features: tuple[str, ...]
+    bias: float
+    # A node is [feature, threshold, node if at most, node if above], or a leaf.
+    trees: list[Any]
+
+    def log_odds(self, features: Features) -> float:
+        values = [features[name] for name in self.features]
+        total = 0
+        for node in self.trees:
+            while type(node) is list:
+                node = node[2] if values[node[0]] <= node[1] else node[3]
+            total += node
+        return self.bias + total / SCALE
+
+
+class Weights(msgspec.Struct, frozen=True):
+    terms: dict[float, str]  # by weight, the terms that have it
+    doubt: Forest  # is a file a stray, judged by itself and the stated purpose?
+    link: Forest  # are two files of the same work?
+    stray: Forest  # is a file from other work, given those answers for all files?
+    slip: Forest  # is it the kind of file that authors take back out?
+    uncertain_from: float
+    out_of_context_from: float
+
+    def context_of(self, score: float) -> Context:
+        if score >= self.out_of_context_from:
+            return "out-of-context"
+        return "uncertain" if score >= self.uncertain_from else "in-context"
+
+
+@cache
+def load_weights() -> Weights:
+    return msgspec.json.decode(WEIGHTS_PATH.read_bytes(), type=Weights)
+
+
+@cache
+def term_weights() -> dict[str, float]:
+    return {term: weight for weight, terms in load_weights().terms.items() for term in terms.split()}
+
+
+def measure_pairs(sketches: Sequence[Sketch], measurer: Measurer) -> Pairs:
+    positions = combinations(range(len(sketches)), 2)
+    return {(n, m): measurer.of_pair(sketches[n], sketches[m]) for n, m in positions}
+
+
+def link_table(count: int, scores: dict[tuple[int, int], float]) -> Links:
+    table = [[-NO_LINK] * count for _ in range(count)]
+    for (n, m), score in scores.items():
+        table[n][m] = table[m][n] = score
+    return table
+
+
+def combined(stray: float, slip: float) -> float:
+    """The log-odds of either kind of misplaced file."""
+    return max(stray, slip) + log1p(exp(-abs(stray - slip)))
+
+
+def suspicions(own: Sequence[Features], pairs: Pairs, links: Links) -> list[float]:
+    """For each file, a score to hold against the two thresholds."""
+    weights = load_weights()
+    doubts = [weights.doubt.log_odds(features) for features in own]
+    scores = []
+    for row in standings(own, pairs, doubts, links):
+        stray = weights.stray.log_odds(row)
+        scores.append(combined(stray, weights.slip.log_odds({**row, "stray": stray})))
+    return scores
+
+
+def cleared(scores: Sequence[float], together: Sequence[tuple[int, int]]) -> list[float]:
+    """Give counterparts the better of their scores, and clear the file that the others are held against."""
+    result = list(scores)
+    result[result.index(min(result))] = -inf
+    before = list(result)
+    for n, m in together:
+        result[n], result[m] = min(result[n], before[m]), min(result[m], before[n])
+    return result

@@ -1,0 +1,116 @@
+"""The model's answer in words. A sentence states only what was measured, and never quotes the code."""
+
+from collections.abc import Iterator, Sequence
+
+from bot.analysis.scope.comparison import Comparison
+from bot.analysis.scope.features import Features
+from bot.analysis.scope.roles import Role
+from bot.analysis.scope.sketch import Sketch
+from bot.model.change import Change
+
+MAX_SIGNALS = 3
+NOTHING_AMISS = "Nothing sets it apart from the rest of the change."
+
+_TELLING = 0.3  # the weight of shared words from which they are worth mentioning
+_SETTINGS = (Role.MANIFEST, Role.WORKFLOW, Role.TOOL_SETTINGS, Role.IGNORE_LIST)
+
+
+def reasons_for(comparison: Comparison, n: int, core: Sequence[int], stated: bool) -> Iterator[str]:
+    """Why a file belongs. `core` holds the files that are in context."""
+    own, sketch = comparison.own[n], comparison.sketches[n]
+    purpose = "the stated purpose" if stated else "the branch's earlier work"
+    if own["headline in path"] >= _TELLING:
+        yield f"Its path matches words of {purpose}."
+    if tie := _best_tie(comparison, n, core):
+        yield tie
+    if own["headline in altered"] >= _TELLING:
+        yield f"Its changed lines use words of {purpose}."
+    if sketch.role == Role.CHANGELOG:
+        yield "It is where changes are recorded."
+    if neighbour := _neighbour(comparison, n, core):
+        yield f"In the same folder as {neighbour.name}."
+
+
+def reasons_against(comparison: Comparison, n: int, core: Sequence[int], change: Change) -> Iterator[str]:
+    """Why a file may not belong. There is always one."""
+    own = comparison.own[n]
+    yield from _oddities(comparison.sketches[n], own)
+    yield _isolation(comparison, n, core)
+    if own["its commits"] == 1 and own["commits"] > 1:
+        [position] = comparison.sketches[n].commits
+        yield f"It came with commit {change.commits[position].sha[:7]}."
+    if own["purpose stated"]:
+        yield "The stated purpose does not name it."
+
+
+def _oddities(sketch: Sketch, own: Features) -> Iterator[str]:
+    file = sketch.file
+    is_edit = file.status == "modified" and file.content == "text" and not file.unread
+    if own["lock without manifest"]:
+        yield "The lock file changed without its manifest."
+    if is_edit and not file.hunks:
+        yield "Only its file mode changed."
+    elif is_edit and own["only layout"]:
+        yield "Only its spacing or punctuation changed."
+    elif is_edit and own["only order"]:
+        yield "Its lines only changed places."
+    if own["new and empty"] and file.content == "text" and not file.unread:
+        yield "It is a new, empty file."
+    elif file.status == "added" and not own["named by others"] and sketch.role in (Role.SOURCE, Role.DATA):
+        where = "" if sketch.folders else " in the project's root"
+        yield f"It is a new file{where}, and no use of it was found in the other changes."
+    if own["local"] and sketch.role in _SETTINGS:
+        yield "It adds a setting that looks particular to one machine or editor."
+    if own["comments out"] and own["size"] <= 10:
+        yield "It comments out code."
+
+
+def _isolation(comparison: Comparison, n: int, core: Sequence[int]) -> str:
+    sketch = comparison.sketches[n]
+    if sketch.role in _SETTINGS:
+        return "It changes the project's settings, and little ties it to the rest of the change."
+    if neighbour := _neighbour(comparison, n, core):
+        return f"It lies beside {neighbour.name}, but little else ties it to the change."
+    main = min((comparison.sketches[m] for m in core), key=lambda other: other.role, default=sketch)
+    if sketch.folders[: len(main.folders)] != main.folders and sketch.folders:
+        return f"Unrelated directory: the main change is in {'/'.join(main.folders)}, and little ties this to it."
+    return "Little ties it to the rest of the change."
+
+
+def _neighbour(comparison: Comparison, n: int, core: Sequence[int]) -> Sketch | None:
+    folders = comparison.sketches[n].folders
+    neighbours = (comparison.sketches[m] for m in core if m != n)
+    return next((other for other in neighbours if folders and other.folders == folders), None)
+
+
+def _best_tie(comparison: Comparison, n: int, core: Sequence[int]) -> str | None:
+    others = sorted((m for m in core if m != n), key=lambda m: -comparison.links[n][m])
+    sketches = comparison.sketches
+    ties = (_tie(sketches[n], sketches[m], comparison.pair(n, m)) for m in others)
+    return next(filter(None, ties), None)
+
+
+def _tie(sketch: Sketch, other: Sketch, pair: Features) -> str | None:
+    path = other.file.path
+    if pair["test of the other"]:
+        return f"The test of {path}." if sketch.role == Role.TEST else f"Its test, {path}, changes too."
+    if pair["lock follows manifest"]:
+        return (
+            f"The lock file of {path}."
+            if sketch.role == Role.LOCK
+            else f"Its lock file, {path}, changes too."
+        )
+    if pair["shared line share"] >= 0.7:
+        return f"Changes the same lines as {path}."
+    if pair["shared names"] >= 2 * _TELLING:
+        return f"Its changed lines share names with those of {path}."
+    if max(pair["first named by second"], pair["second named by first"]) >= 1:
+        if sketch.subject in other.changed:
+            return f"The changes to {path} use its name."
+        if other.subject in sketch.changed:
+            return f"Its changes use the name of {path}."
+    if pair["subject overlap"] >= _TELLING or (pair["same subject"] and sketch.subject):
+        return f"Named like {path}."
+    if pair["altered cosine"] >= 0.2 and pair["altered overlap"] >= 1:
+        return f"Its changed lines share words with those of {path}."
+    return None

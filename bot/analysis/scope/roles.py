@@ -1,0 +1,121 @@
+"""What a file does in a change, and the name by which its counterparts know it."""
+
+import re
+from enum import IntEnum
+
+from bot.model.files import FileKind
+
+
+class Role(IntEnum):
+    """In order from the substance of a change to what merely accompanies it."""
+
+    SOURCE = 0
+    STYLE = 1
+    DATA = 2
+    TEST = 3
+    FIXTURE = 4
+    EXAMPLE = 5
+    DOCUMENT = 6
+    README = 7
+    CHANGELOG = 8
+    GENERATED = 9
+    LOCK = 10
+    MANIFEST = 11
+    BUILD = 12
+    WORKFLOW = 13
+    TOOL_SETTINGS = 14
+    IGNORE_LIST = 15
+
+
+def _set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+CODE_EXTENSIONS = _set(
+    "c cc cjs clj cpp cs cts cxx dart erl ex exs fs go groovy h hpp hs java jl js jsx kt lua m mjs ml mm mts"
+    " nim nu php pl py pyi r rb rs scala svelte swift ts tsx vue zig"
+)
+# Names that say nothing by themselves: the folder says what such a file is about.
+ENTRY_NAMES = _set("index init mod main lib page layout route server types package all exports")
+# Nearly all of a project lies in such a folder, so sharing one says nothing.
+CONTAINERS = _set(
+    "src source lib libs app apps pkg packages crates internal modules services test tests spec"
+)
+CREDIT_NAMES = _set("authors contributors credits thanks mailmap allcontributorsrc")
+_LOG_NAMES = CREDIT_NAMES | _set(
+    "changelog changes history news whatsnew releasenotes releases release unreleased upcoming"
+)
+_LOG_FOLDERS = _set(
+    ".changeset .changes changelog changelogs changelog.d changes news newsfragments fragments whatsnew"
+    " releasenotes release-notes release_notes unreleased"
+)
+_MANIFESTS = _set(
+    "package.json pyproject.toml setup.py setup.cfg pipfile cargo.toml go.mod gemfile pom.xml build.gradle"
+    " build.gradle.kts composer.json mix.exs pubspec.yaml package.swift libs.versions.toml podfile"
+)
+_MANIFEST_ENDINGS = (".gemspec", ".csproj", ".fsproj", ".props", ".cabal", ".podspec")
+_EXAMPLE_FOLDERS = _set("example examples sample samples demo demos playground bench benches benchmarks")
+_WORKFLOW_PLACES = _set(".github .circleci .buildkite .travis.yml .gitlab-ci.yml appveyor.yml ci")
+_TEST_AFFIX = re.compile(r"^(?:tests?_|test-|Test(?=[A-Z]))|(?:[_-](?:tests?|spec)|Tests?|Spec|IT)$")
+_NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
+
+
+def split_name(name: str) -> tuple[str, str]:
+    """`login.test.ts` gives `login` and `ts`; `.gitignore` gives `gitignore` and nothing."""
+    parts = name.lstrip(".").split(".")
+    return parts[0], parts[-1].lower() if len(parts) > 1 else ""
+
+
+def plain(text: str) -> str:
+    return _NOT_ALPHANUMERIC.sub("", text).lower()
+
+
+def subject_of(path: str) -> str:
+    """The name that a module shares with its test, its styles and its page in the manual."""
+    *folders, name = path.split("/")
+    subject = _TEST_AFFIX.sub("", split_name(name)[0])
+    if folders and plain(subject) in {*ENTRY_NAMES, "readme", "test", "tests", ""}:
+        return folders[-1]
+    return subject
+
+
+def area_of(path: str) -> str:
+    """The top folder, looking through containers: `src/auth` for `src/auth/login.py`."""
+    folders = path.split("/")[:-1]
+    depth = next((n for n, folder in enumerate(folders, 1) if folder not in CONTAINERS), len(folders))
+    return "/".join(folders[:depth])
+
+
+def role_of(path: str, kind: FileKind) -> Role:
+    *folders, name = path.lower().split("/")
+    base, extension = split_name(name)
+    is_code = extension in CODE_EXTENSIONS
+    if kind.origin != "authored":
+        return Role.LOCK if kind.origin == "lock" else Role.GENERATED
+    if kind.type == "test":
+        return Role.TEST if is_code else Role.FIXTURE
+    if not is_code and kind.type != "build_config" and _is_log(base, folders):
+        return Role.CHANGELOG
+    if name in _MANIFESTS or name.endswith(_MANIFEST_ENDINGS) or _lists_requirements(path, extension):
+        return Role.MANIFEST
+    if name.startswith(".") and name.endswith(("ignore", "attributes")):
+        return Role.IGNORE_LIST
+    if kind.type == "documentation":
+        return Role.README if base == "readme" else Role.DOCUMENT
+    if (folders[0] if folders else name) in _WORKFLOW_PLACES:
+        return Role.WORKFLOW
+    if path.startswith(".") or name.startswith(".") or ".config." in name:
+        return Role.TOOL_SETTINGS
+    if not _EXAMPLE_FOLDERS.isdisjoint(folders[:3]):
+        return Role.EXAMPLE
+    if kind.type in ("build_config", "styling"):
+        return Role.BUILD if kind.type == "build_config" else Role.STYLE
+    return Role.SOURCE if is_code or kind.type != "other" else Role.DATA
+
+
+def _is_log(base: str, folders: list[str]) -> bool:
+    return plain(base) in _LOG_NAMES or base.startswith("changelog") or not _LOG_FOLDERS.isdisjoint(folders)
+
+
+def _lists_requirements(path: str, extension: str) -> bool:
+    return "requirements" in path and extension in ("txt", "in")
