@@ -17,7 +17,7 @@ def commit_purpose(message: str, files: Sequence[FileStat]) -> Purpose:
 
 
 def overall_purpose(title: str, commits: Sequence[tuple[Purpose, int]], files: Sequence[FileStat]) -> Purpose:
-    """What the title declares, or else what the commits agree on. Failing both, they and the title vote.
+    """What the title declares, or else what the commits agree on, or else a vote of both.
 
     `commits` holds the purpose and the changed lines of each commit that is not a merge.
     """

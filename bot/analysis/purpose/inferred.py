@@ -17,23 +17,26 @@ _VERBS: dict[Purpose, str] = {
     "style": "format reformat reformatted",
 }
 _PURPOSE_OF_VERB = {verb: purpose for purpose, verbs in _VERBS.items() for verb in verbs.split()}
-VERB_LOG_ODDS = 0.6
+# Plain projects mostly start with a capital; the words after a prefix mostly do not.
+CAPITAL_VERB_LOG_ODDS = 1.5
+LOWER_VERB_LOG_ODDS = 0.4
 
 # Without one of these, "Fix" and "Add" speak of tests, docs or the build.
 _PRODUCT_ROLES = frozenset({"source", "styling"})
 # The first word after an area or ticket, as in `parser: Fix` and `[ABC-12] Fix`.
-_VERB = re.compile(r"(?:\[[^\]\n]{1,40}\]:? |\S{1,40}: |[a-z]{1,10}-\d{1,9} )?([a-z]{1,12})")
+_VERB = re.compile(r"(?:\[[^\]\n]{1,40}\]:? |\S{1,40}: |[a-z]{1,10}-\d{1,9} )?([a-z]{1,12})", re.IGNORECASE)
 
 
 def purpose_odds(message: str, files: Sequence[FileStat], model: Model | None = None) -> dict[Purpose, float]:
     """The probability of each purpose. Empty when there is nothing to go by."""
-    verb = _VERB.match(message[:100].lstrip().lower())
-    by_verb = _PURPOSE_OF_VERB.get(verb[1]) if verb else None
-    if not files and not by_verb:
-        return {}
+    verb = _VERB.match(message[:100].lstrip())
+    first_word = verb[1] if verb else ""
+    by_verb = _PURPOSE_OF_VERB.get(first_word.lower())
+    if not files:
+        return {by_verb: 1.0} if by_verb else {}
     scores = (model or shipped_model()).scores(features_of(message, files))
-    if by_verb and (not files or any(role_of(file.path) in _PRODUCT_ROLES for file in files)):
-        scores[by_verb] += VERB_LOG_ODDS
+    if by_verb and any(role_of(file.path) in _PRODUCT_ROLES for file in files):
+        scores[by_verb] += CAPITAL_VERB_LOG_ODDS if first_word[0].isupper() else LOWER_VERB_LOG_ODDS
     best = max(scores.values())
     odds = {purpose: math.exp(score - best) for purpose, score in scores.items()}
     total = sum(odds.values())
