@@ -12,7 +12,6 @@ from bot.analysis.metrics.bots import is_bot
 from bot.analysis.purpose import commit_purpose
 from bot.analysis.secrets import mask_texts
 from bot.cli.output import wants_colour, write
-from bot.model.files import STATUS_OF_GIT_LETTER, FileStat
 from bot.model.period import CommitEntry, Metadata, MetricsInput, Person
 from bot.render.json import json_text
 from bot.sources.metrics_file import InvalidMetrics, read_metrics
@@ -45,10 +44,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _classified(commit: CommitEntry) -> Work:
-    files = [
-        FileStat(file.path, STATUS_OF_GIT_LETTER[file.status], file.additions, file.deletions)
-        for file in commit.files
-    ]
+    files = commit.file_stats()
     author = "" if not commit.author or is_bot(Person(name=commit.author)) else commit.author
     return Work(commit.sha, author, commit_purpose(commit.message, files), files, commit.repository)
 
@@ -93,4 +89,5 @@ def _text(document: dict[str, Any]) -> str:
 def _html(metrics: MetricsInput, work: Sequence[Work]) -> str:
     from bot.cli.period_report import html_report  # the template engine is slow to import
 
-    return html_report(*_without_secrets((metrics, work)), classify_path)
+    metrics, work = _without_secrets((metrics, work))
+    return html_report(metrics, work, classify_path)
