@@ -17,7 +17,7 @@ from bot.analysis.secrets.lookalikes import is_marked_as_example
 from bot.analysis.secrets.passwords import as_password, is_echo, speaks_for_itself
 from bot.analysis.secrets.rulebook import Rule, rulebook
 from bot.analysis.secrets.search import windows
-from bot.analysis.secrets.shapes import is_filler, is_random, word_share, words_of
+from bot.analysis.secrets.shapes import is_filler, is_hex, is_random, word_share, words_of
 from bot.analysis.secrets.terrain import Terrain
 
 # How far a match may lie from its trigger.
@@ -89,6 +89,8 @@ def _likelihood(rule: Rule, value: str, terrain: Terrain, is_for_development: bo
         )
     if rule.judge == "unnamed":
         return Likelihood(speaks_for_itself(value, terrain))
+    if rule.judge == "argument" and rule.id == "password" and is_hex(value) and len(value) >= 32:
+        return Likelihood.NO  # more likely its digest
     if rule.judge == "argument":
         return min(as_password(value, terrain, plain_words=False), Likelihood.MAYBE)
     return as_password(value, terrain, plain_words=not is_for_development)

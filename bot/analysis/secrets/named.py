@@ -29,19 +29,24 @@ def find_named(data: bytes, in_line: list[int], below: list[int], terrain: Terra
         offset = max(0, first - NEARBY)
         piece = data[offset : last + NAME_TO_VALUE + LONGEST_VALUE]
         text = piece.decode("latin-1")  # one character for each byte
-        long_value_end = 0
+        last_value: Binding | None = None
         for keyword in _FROM_KEYWORD.finditer(piece.lower(), first - offset, last - offset):
             name, before = _name_at(text, *keyword.span())
-            if keyword.start() < long_value_end and before.endswith(("=", ":")):
-                continue  # in a chain such as key=key=key, each link would judge the same text again
+            if last_value and _is_part_of(last_value, keyword.start(), before):
+                continue
             if not (promise := promise_of_name(name)):
                 continue
             binding = binding_of(text, name, keyword.end(), before)
-            if binding and binding.end - binding.start > NEARBY:
-                long_value_end = binding.end
+            last_value = binding or last_value
             hit = _hit(text, Name(name, promise, before, keyword.end()), binding, terrain)
             if hit:
                 yield replace(hit, start=offset + hit.start, end=offset + hit.end)
+
+
+def _is_part_of(value: Binding, position: int, before: str) -> bool:
+    """As in `vault:secret:db`, or in `key=key=key=…`, where each link would judge the same text again."""
+    joints = (":", "@", "=") if value.end - value.start > NEARBY else (":", "@")
+    return value.start <= position < value.end and before.endswith(joints)
 
 
 def _hit(text: str, name: Name, binding: Binding | None, terrain: Terrain) -> Hit | None:

@@ -20,6 +20,7 @@ LONGEST_PASSWORD = 250
 _NAME = re.compile(r"[A-Za-z_][\w./:|,-]*", re.ASCII)
 _PHRASE = re.compile(r"[A-Za-z]+(?: [A-Za-z]+)+(?: \d+!?)?", re.ASCII)
 _PASSWORD_CHARACTERS = re.compile(r"[\w!@#$%^&*+?~-]{10,64}", re.ASCII)
+_BRACKETED = re.compile(r"""[\[{(]\W?[A-Za-z_][\w.:'" -]{3}""", re.ASCII)
 _NUMBER = re.compile(r"\d+")
 _TECHNICAL_NUMBERS = frozenset({"16", "32", "64", "128", "256", "384", "512", "509", "2048", "4096"})
 _UNLEET = str.maketrans("013457@$", "oieastas")
@@ -34,7 +35,7 @@ def as_password(value: str, terrain: Terrain, *, plain_words: bool) -> Likelihoo
     plain_words = plain_words and not (terrain.sample or terrain.translation)
     if " " in value:
         return Likelihood(plain_words and _is_passphrase(value))
-    if is_lookalike(value) or _is_stock(value) or is_filler(value):
+    if is_lookalike(value) or _is_reference(value) or _is_stock(value) or is_filler(value):
         return Likelihood.NO
     has_digit = bool(_NUMBER.search(value))
     signs_of_a_foreign_word = not has_digit, terrain.translation, not value.isascii()
@@ -75,6 +76,17 @@ def _is_text(value: str) -> bool:
     """Values come with one character for each byte."""
     text = value.encode("latin-1").decode(errors="replace")
     return text.isprintable() and "\ufffd" not in text
+
+
+def _is_reference(value: str) -> bool:
+    """In a syntax that `lookalikes.toml` does not list: words in a path or brackets, or terms after a sigil."""
+    if "/" in value or _BRACKETED.search(value):
+        return word_share(value) > 0.55
+    return (value[0] in "$%@=!^~[" or ":" in value) and _technical_share(words_of(value)) >= 0.7
+
+
+def _technical_share(words: list[str]) -> float:
+    return sum(len(word) for word in words if _is_technical(word)) / max(1, sum(map(len, words)))
 
 
 def _is_generated(value: str) -> bool:
@@ -156,7 +168,7 @@ def _is_name(value: str, words: list[str], numbers: list[str]) -> bool:
     """Such as `db-credentials-v2`, `config.password1` and `required|min:8`, unlike `Winter-2031`."""
     if not _NAME.fullmatch(value):
         return False
-    technical = sum(len(word) for word in words if _is_technical(word)) / sum(map(len, words))
+    technical = _technical_share(words)
     if any(sign in value for sign in "/:|,") or ("." in value and technical > 0):
         return word_share(value) > 0.5
     if value.isupper() and "_" in value:

@@ -95,6 +95,11 @@ def test_an_unlisted_format_with_a_telling_prefix_warns():
     assert found(f"connect(acme_live_{synthetic.api_key()})") == [("generic-key", "guess")]
 
 
+def test_an_unlisted_webhook_warns_but_a_page_about_webhooks_does_not():
+    assert found(f"https://chat.corp.io/hooks/{synthetic.api_key()}") == [("webhook-url", "guess")]
+    assert found("https://corp.io/webhooks/configure-outgoing-webhooks-for-events") == []
+
+
 def test_neighbouring_tokens_are_all_found():
     assert len(found(",".join(synthetic.github_token(seed) for seed in range(5)))) == 5
 

@@ -171,6 +171,7 @@ HARMLESS_VALUES = [
     *["${DB_PASSWORD}", "$DB_PASSWORD", "{{ vault_password }}", "${{ secrets.PW }}", "$(cat /run/pw1)"],
     *["%DB_PASSWORD%", "{password}", "%(db_pw1)s", "<%= ENV['A1'] %>", "#{Db.Password1}", "__DB_PASSWORD__"],
     *["/run/secrets/db_password", "op://prod/db1/password", "arn:aws:ssm:eu-west-1:482910:parameter/db"],
+    *["[parameters('adminPassword2')]", "secret/data/app2#password", "$ENV{DB_PASS2}", "$dbPassword2"],
     *["Enter your password", "Must have 8 characters", "Passwort", "Contraseña", "Mot de passe oublié ?"],
     *["auth.password.label", "new-password", "password_confirmation", "required|min:8", "db-credentials-v2"],
     *[
