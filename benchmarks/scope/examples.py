@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from benchmarks.scope.cases import Case, Kind
+from bot.analysis.scope.counterparts import counterparts
 from bot.analysis.scope.edits import read_edit
 from bot.analysis.scope.exemptions import exemption
 from bot.analysis.scope.features import Features, Measurer
@@ -31,6 +32,10 @@ class Rows:
     def of(cls, rows: Sequence[Features]) -> "Rows":
         return cls(tuple(rows[0]), np.array([list(row.values()) for row in rows], dtype=np.float32))
 
+    def without(self, *names: str) -> "Rows":
+        kept = [position for position, name in enumerate(self.names) if name not in names]
+        return Rows(tuple(self.names[position] for position in kept), self.values[:, kept])
+
     def features(self) -> list[Features]:
         return [dict(zip(self.names, row, strict=True)) for row in self.values.tolist()]
 
@@ -43,6 +48,7 @@ class Example:
     paths: list[str]
     foreign: np.ndarray
     settled: list[str | None]  # the label that a rule gave
+    units: list[list[str]]
     own: Rows
     pairs: Rows | None  # None for a single file
 
@@ -66,6 +72,7 @@ def measure(case: Case, weights: Mapping[str, float]) -> Example:
         paths,
         np.array([path in case.foreign for path in paths]),
         [settled[path].context if path in settled else None for path in paths],
+        list(counterparts({sketch.file.path: sketch.role for sketch in sketches}, kinds)),
         Rows.of(measurer.of_files(sketches)),
         Rows.of(pairs) if pairs else None,
     )

@@ -42,7 +42,9 @@ def fit_link(examples: Sequence[Example]) -> Fit:
         labels.append(first == second)
         # A change weighs as much as its files, not its pairs.
         weights.append(np.full(len(first), (example.kind != "reverted") * 2 / len(example.paths)))
-    return _fit("link", examples, [example.pairs for example in examples], labels, weights)
+    # Injected files always share a commit with the rest, so from commits it would learn the reverse of the truth.
+    rows = [example.pairs.without("shared commits", "shared commit share") for example in examples]
+    return _fit("link", examples, rows, labels, weights)
 
 
 def standing_rows(examples: Sequence[Example], doubt: Fit, link: Fit) -> list[Rows]:

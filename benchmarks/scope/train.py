@@ -8,7 +8,7 @@ import math
 import random
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from itertools import combinations
+from itertools import compress
 from pathlib import Path
 
 import msgspec
@@ -19,8 +19,7 @@ from benchmarks.scope.examples import Example, learn_term_weights, measure
 from benchmarks.scope.fitting import Fit, fit_doubt, fit_link, fit_slip, fit_stray, standing_rows
 from benchmarks.scope.tally import Outcome, print_tally
 from benchmarks.scope.variants import variants
-from bot.analysis.scope.model import WEIGHTS_PATH, Weights, cleared, combined
-from bot.analysis.scope.standing import counterparts
+from bot.analysis.scope.model import WEIGHTS_PATH, Weights, cleared, combined, is_never_certain
 
 # Shares of merged pull requests that may be flagged: below 3% and 15%, with room for other repositories.
 OUT_OF_CONTEXT_SHARE = 0.023
@@ -28,7 +27,9 @@ UNCERTAIN_SHARE = 0.13
 # Added to the log-odds of a slip. More finds more real slips and fewer files from other work.
 SLIP_PREFERENCE = 3.0
 
-_SETTLED_SCORES = {"in-context": -math.inf, "uncertain": -math.inf, "out-of-context": math.inf}
+_SETTLED_SCORES = {"in-context": -math.inf, "uncertain": math.inf, "out-of-context": math.inf}
+
+Scored = tuple[float, bool]  # a file's score, and whether it can be out of context
 
 
 def main() -> None:
@@ -59,11 +60,10 @@ def write_weights(
     examples: Sequence[Example], terms: Mapping[str, float], doubt: Fit, link: Fit, stray: Fit, slip: Fit
 ) -> None:
     scored = _unseen_scores(examples, stray, slip)
-    highest = np.array([max(scores) for example, scores in scored if example.kind == "clean"])
-    uncertain_from, out_of_context_from = (
-        round(float(np.quantile(highest, 1 - share, method="higher")), 3)
-        for share in (UNCERTAIN_SHARE, OUT_OF_CONTEXT_SHARE)
-    )
+    clean = [files for example, files in scored if example.kind == "clean"]
+    uncertain_from = _threshold([max(score for score, _ in files) for files in clean], UNCERTAIN_SHARE)
+    certain = [max((score for score, can in files if can), default=-math.inf) for files in clean]
+    out_of_context_from = _threshold(certain, OUT_OF_CONTEXT_SHARE)
     weights = Weights(
         {w: " ".join(sorted(t for t in terms if terms[t] == w)) for w in sorted(set(terms.values()))},
         doubt.forest,
@@ -75,34 +75,35 @@ def write_weights(
     )
     WEIGHTS_PATH.write_bytes(msgspec.json.encode(weights) + b"\n")
     outcomes = []
-    for example, scores in scored:
-        labels = dict(zip(example.paths, map(weights.context_of, scores), strict=True))
-        foreign = {
-            path for path, is_foreign in zip(example.paths, example.foreign, strict=True) if is_foreign
-        }
-        outcomes.append(Outcome(example.kind, foreign, labels))
+    for example, files in scored:
+        labels = {path: weights.context_of(*file) for path, file in zip(example.paths, files, strict=True)}
+        outcomes.append(Outcome(example.kind, set(compress(example.paths, example.foreign)), labels))
     print_tally(outcomes)
 
 
-def _unseen_scores(examples: Sequence[Example], stray: Fit, slip: Fit) -> list[tuple[Example, list[float]]]:
-    """The final scores of the cases as they were submitted, as the product would reach them."""
+def _threshold(highest_scores: Sequence[float], share: float) -> float:
+    return round(float(np.quantile(highest_scores, 1 - share, method="higher")), 3)
+
+
+def _unseen_scores(examples: Sequence[Example], stray: Fit, slip: Fit) -> list[tuple[Example, list[Scored]]]:
+    """For the cases as they were submitted, from forests that lacked their repository."""
     answers = zip(stray.unseen, slip.unseen, strict=True)
     scored = []
     for example in examples:
-        scores, together = [-math.inf], []
-        if example.pairs:
-            scores = [combined(a, b + SLIP_PREFERENCE) for a, b in zip(*next(answers), strict=True)]
-        if not example.is_as_submitted or example.id.endswith("-mixed"):
-            continue
-        if example.pairs:
-            positions = combinations(range(len(scores)), 2)
-            together = counterparts(dict(zip(positions, example.pairs.features(), strict=True)))
-        ruled = [
-            _SETTLED_SCORES.get(label, score) for label, score in zip(example.settled, scores, strict=True)
-        ]
-        final = zip(example.settled, cleared(ruled, together), strict=True)
-        scored.append((example, [_SETTLED_SCORES.get(label, score) for label, score in final]))
+        both = zip(*next(answers), strict=True) if example.pairs else [(0, 0)]
+        if example.is_as_submitted and not example.id.endswith("-mixed"):
+            scored.append((example, _final(example, [combined(a, b + SLIP_PREFERENCE) for a, b in both])))
     return scored
+
+
+def _final(example: Example, scores: Sequence[float]) -> list[Scored]:
+    """As the product reaches them: a rule's word stands, and the model's is shared among counterparts."""
+    files = zip(example.paths, example.settled, scores, strict=True)
+    final = cleared({path: _SETTLED_SCORES.get(label, score) for path, label, score in files}, example.units)
+    return [
+        (_SETTLED_SCORES[label], label != "uncertain") if label else (final[path], not is_never_certain(own))
+        for path, label, own in zip(example.paths, example.settled, example.own.features(), strict=True)
+    ]
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from bot.analysis.scope.features import Features, Measurer
 from bot.analysis.scope.intent import Intent
 from bot.analysis.scope.model import link_table, load_weights, measure_pairs, suspicions
+from bot.analysis.scope.roles import folder_of
 from bot.analysis.scope.sketch import sketch_files
 from bot.analysis.scope.words import Vocabulary
 from bot.model.change import Change, FileChange
@@ -50,7 +51,3 @@ def files_to_compare(files: Sequence[FileChange]) -> list[FileChange]:
     )
     lonely, rest = by_company[: MAX_COMPARED // 3], by_company[MAX_COMPARED // 3 :]
     return lonely + sorted(rest, key=lambda file: -file.additions - file.deletions)[: MAX_COMPARED // 3]
-
-
-def folder_of(path: str) -> str:
-    return path.rpartition("/")[0]

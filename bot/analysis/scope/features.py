@@ -3,21 +3,22 @@
 from collections import Counter
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
+from itertools import takewhile
 from math import sqrt
-from os.path import commonprefix
+from operator import eq
 
 from bot.analysis.file_types import manifests_of
 from bot.analysis.scope.intent import MAX_MESSAGE_CHARS, Intent
 from bot.analysis.scope.litter import has_scratch_words, litter_of
 from bot.analysis.scope.roles import CODE_EXTENSIONS, ENTRY_NAMES, Role, plain, split_name
 from bot.analysis.scope.sketch import Sketch
-from bot.analysis.scope.words import Terms, Vocabulary, stem
+from bot.analysis.scope.words import Terms, Vocabulary, stem, word_set
 from bot.model.change import Change
 
 Features = dict[str, float]
 
 _STATUS_ORDER = {"added": 0, "modified": 1, "renamed": 2, "removed": 3}
-_USUAL_EXTENSIONS = frozenset("md mdx rst yml yaml toml json xml css scss html erb sql snap png svg".split())
+_USUAL_EXTENSIONS = word_set("md mdx rst yml yaml toml json xml css scss html erb sql snap png svg")
 _TOPIC_WORDS = {
     "docs": "doc docs documentation document readme docstring guide tutorial comment link example",
     "tests": "test tests tst spec coverage flaky",
@@ -100,7 +101,7 @@ class Measurer:
         if (a.role, _size(a), a.file.path) > (b.role, _size(b), b.file.path):
             a, b = b, a
         weight, rarest = self._weight, self._vocabulary.rarest
-        shared_depth = len(commonprefix([a.folders, b.folders]))
+        shared_depth = sum(takewhile(bool, map(eq, a.folders, b.folders)))
         in_both_paths = a.path_terms & b.path_terms
         changed = a.changed & b.changed
         altered = a.altered & b.altered

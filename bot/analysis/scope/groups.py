@@ -1,15 +1,13 @@
 """Put the files that belong into atomic commits: by logical unit, then by type, then by folder."""
 
-import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from itertools import combinations
 
-from bot.analysis.file_types import manifests_of
+from bot.analysis.scope.counterparts import counterparts
 from bot.analysis.scope.exemptions import exemption
 from bot.analysis.scope.messages import commit_type_of, messages_for
-from bot.analysis.scope.roles import Role, area_of, plain, role_of, subject_of
-from bot.analysis.scope.words import stem
+from bot.analysis.scope.roles import Role, area_of, role_of
 from bot.model.change import Change, FileChange
 from bot.model.files import FileKind, Group, Placement
 
@@ -17,8 +15,6 @@ from bot.model.files import FileKind, Group, Placement
 SAME_UNIT = 2.5
 SEPARATE = -1.0
 SUBSTANTIAL_LINES = 20
-
-_LAYER = re.compile(r"(?<=...)(?:controller|service|serializer|repository|model|schema|route|handler)s?$")
 
 Unit = list[FileChange]
 
@@ -70,7 +66,7 @@ def _units(
     placements: Mapping[str, Placement],
 ) -> list[Unit]:
     partition = _Partition(files)
-    for paths in _namesakes(roles, kinds):
+    for paths in counterparts(roles, kinds):
         partition.join(paths)
     for path, role in roles.items():
         links = {other: link for other, link in placements[path].links.items() if other in roles}
@@ -92,29 +88,6 @@ def _units(
     for paths in alike.values():
         partition.join(paths)
     return partition.units()
-
-
-def _namesakes(roles: Mapping[str, Role], kinds: Mapping[str, FileKind]) -> Iterable[list[str]]:
-    """A module with its tests, styles and migrations, and a manifest with its lock file."""
-    by_subject: dict[str, list[str]] = defaultdict(list)
-    for path, role in roles.items():
-        if role <= Role.FIXTURE:
-            by_subject[stem(_LAYER.sub("", plain(subject_of(path)))) or path].append(path)
-    for path, role in roles.items():
-        folder, slash, name = path.rpartition("/")
-        if kinds[path].type == "database":
-            # A migration's name ends with its table: `0042_add_email_to_user_profiles`.
-            words = name.partition(".")[0].replace("-", "_").lower().split("_")[-8:]
-            runs = ("".join(words[end - n : end]) for n in (3, 2, 1) for end in range(len(words), n - 1, -1))
-            owners = (by_subject.get(stem(run), [path])[0] for run in runs)
-            yield [path, next((owner for owner in owners if owner != path), path)]
-        elif role == Role.LOCK:
-            yield [path, *(m for m in (folder + slash + each for each in manifests_of(path)) if m in roles)]
-    for paths in by_subject.values():
-        # Every part of a project may have its own `models.py`.
-        names = [path.rpartition("/")[2] for path in paths if roles[path] == Role.SOURCE]
-        if len(set(names)) == len(names):
-            yield paths
 
 
 def _holds_separate_changes(

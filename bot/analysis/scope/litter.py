@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from bot.analysis.scope.roles import CODE_EXTENSIONS, split_name
+from bot.analysis.scope.words import word_set
 from bot.model.change import FileChange
 from bot.model.files import FileKind
 
@@ -13,6 +14,7 @@ class Litter(NamedTuple):
     names: str = ""
     endings: str = ""
     folders: str = ""
+    top_folders: str = ""  # deeper down, these names mean other things
     # A project may want such a file: these words in the stated purpose say so, and so does a test folder.
     excuses: str = ""
 
@@ -30,7 +32,7 @@ _KINDS = (
         folders=".history",
     ),
     Litter(
-        "It is a backup, or left over from a merge or a patch.",
+        "It looks like a backup, or a leftover of a merge or a patch.",
         endings=".orig .rej .bak .backup .old .tmp .temp",
         excuses="backup",
     ),
@@ -53,19 +55,21 @@ _KINDS = (
         excuses="vendor",
     ),
     Litter(
-        "It is a log or a report of a local run.",
+        "It looks like a log or a report of a local run.",
         names="nohup.out .coverage coverage.xml lcov.info junit.xml",
         endings=".log .out .tap .prof .pprof .cpuprofile .heapsnapshot .hprof .dmp .pid .aux .fdb_latexmk .fls"
         " .synctex.gz .profraw",
         folders="htmlcov .nyc_output lcov-report playwright-report",
+        top_folders="coverage test-results",
         excuses="sample example fixture",
     ),
     Litter(
-        "It is the output of a build.",
+        "It looks like the output of a build.",
         names="cmakecache.txt compile_commands.json",
         endings=".class .o .exe .pdb .gem .whl .egg .nupkg .vsix",
         folders="cmakefiles cmake-build-debug _build _site",
-        excuses="vendor binary bundle installer",
+        top_folders="dist target obj",
+        excuses="vendor binary bundle installer dist publish",
     ),
 )
 _BY_NAME = {name: kind for kind in _KINDS for name in kind.names.split()}
@@ -73,16 +77,17 @@ _BY_ENDING = {ending: kind for kind in _KINDS for ending in kind.endings.split()
 _BY_FOLDER = {folder: kind for kind in _KINDS for folder in kind.folders.split()}
 _ENDINGS = tuple(_BY_ENDING)
 
-_SCRATCH = Litter("Its name suggests a scratch file.", excuses="scratch")
-_SCRATCH_ANYWHERE = frozenset({"untitled", "scratch", "scratchpad", "asdf", "deleteme", "tempcoderunnerfile"})
-_SCRATCH_IN_ROOT = frozenset(
-    "a b f t x y foo bar baz tmp temp test testing try out output result results log logs debug dump repro"
-    " reproduce bug issue notes todo plan file new old hello example sample script diff patch pr lol"
-    " commit_message commit_msg pr_description pr_body pr_summary".split()
+SCRATCH = Litter("Its name suggests a scratch file.", top_folders="tmp temp scratch", excuses="scratch")
+_BY_TOP_FOLDER = {folder: kind for kind in (*_KINDS, SCRATCH) for folder in kind.top_folders.split()}
+_SCRATCH_ANYWHERE = word_set("untitled scratch scratchpad asdf deleteme tempcoderunnerfile")
+_SCRATCH_IN_ROOT = word_set(
+    "a b f t x y foo bar baz tmp temp test testing try out output result results log logs debug dump"
+    " repro reproduce bug issue notes todo plan file new old hello example sample script diff patch pr lol"
+    " commit_message commit_msg pr_description pr_body pr_summary"
 )
-_SCRATCH_WORDS = frozenset(
+_SCRATCH_WORDS = word_set(
     "tmp temp old new copy backup bak orig scratch debug todo notes wip draft foo out output result"
-    " results repro local my summary plan message description final untitled".split()
+    " results repro local my summary plan message description final untitled"
 )
 
 
@@ -95,7 +100,7 @@ def litter_of(file: FileChange, kind: FileKind) -> Litter | None:
     if file.status != "added":
         return None
     *folders, name = file.path.lower().split("/")
-    litter = _by_name(name, folders) or (_SCRATCH if _is_scratch(name, in_root=not folders) else None)
+    litter = _by_name(name, folders) or (SCRATCH if _is_scratch(name, in_root=not folders) else None)
     is_fixture = bool(folders) and kind.type == "test"
     if litter and litter.excuses and is_fixture and "__pycache__" not in folders:
         return None
@@ -108,6 +113,8 @@ def _by_name(name: str, folders: list[str]) -> Litter | None:
     for folder in folders:
         if litter := _BY_FOLDER.get("_build" if folder.endswith(".egg-info") else folder):
             return litter
+    if folders and folders[0] in _BY_TOP_FOLDER:
+        return _BY_TOP_FOLDER[folders[0]]
     name = name.rstrip("0123456789-.") if ".log." in name else name  # rotated: access.log.20240314
     if name.endswith(_ENDINGS):
         return next(litter for ending, litter in _BY_ENDING.items() if name.endswith(ending))

@@ -3,7 +3,7 @@
 `benchmarks/scope/train.py` makes `weights.json`.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from itertools import combinations
 from math import exp, inf, log1p
@@ -13,6 +13,7 @@ from typing import Any
 import msgspec
 
 from bot.analysis.scope.features import Features, Measurer
+from bot.analysis.scope.roles import Role
 from bot.analysis.scope.sketch import Sketch
 from bot.analysis.scope.standing import NO_LINK, Links, Pairs, standings
 from bot.model.files import Context
@@ -46,8 +47,8 @@ class Weights(msgspec.Struct, frozen=True):
     uncertain_from: float
     out_of_context_from: float
 
-    def context_of(self, score: float) -> Context:
-        if score >= self.out_of_context_from:
+    def context_of(self, score: float, can_be_certain: bool) -> Context:
+        if can_be_certain and score >= self.out_of_context_from:
             return "out-of-context"
         return "uncertain" if score >= self.uncertain_from else "in-context"
 
@@ -90,11 +91,17 @@ def suspicions(own: Sequence[Features], pairs: Pairs, links: Links) -> list[floa
     return scores
 
 
-def cleared(scores: Sequence[float], together: Sequence[tuple[int, int]]) -> list[float]:
-    """Give counterparts the better of their scores, and clear the file that the others are held against."""
-    result = list(scores)
-    result[result.index(min(result))] = -inf
-    before = list(result)
-    for n, m in together:
-        result[n], result[m] = min(result[n], before[m]), min(result[m], before[n])
+def cleared(scores: Mapping[str, float], units: Iterable[Sequence[str]]) -> dict[str, float]:
+    """Clear the file that the others are held against, and give counterparts the best of their scores."""
+    result = {**scores, min(scores, key=scores.__getitem__): -inf}
+    for unit in units:
+        best = min(result.get(path, -inf) for path in unit)
+        result |= {path: best for path in unit if path in result}
     return result
+
+
+def is_never_certain(own: Features) -> bool:
+    """Changelogs and the root's configuration accompany so much honest work that they earn no warning."""
+    is_settings = own["role"] in (Role.MANIFEST, Role.BUILD, Role.TOOL_SETTINGS) and not own["depth"]
+    is_deliberate = not (own["new in root"] or own["local"] or own["only layout"])
+    return own["role"] == Role.CHANGELOG or (is_settings and is_deliberate)

@@ -7,18 +7,21 @@ from math import inf
 
 from msgspec.structs import replace
 
-from bot.analysis.scope.comparison import Comparison, files_to_compare, folder_of
+from bot.analysis.scope.comparison import Comparison, files_to_compare
+from bot.analysis.scope.counterparts import counterparts
+from bot.analysis.scope.edits import read_edit
 from bot.analysis.scope.exemptions import exemption
-from bot.analysis.scope.intent import Intent
-from bot.analysis.scope.model import cleared, load_weights, term_weights
+from bot.analysis.scope.intent import TELLING_IN_A_LINE, Intent
+from bot.analysis.scope.model import cleared, is_never_certain, load_weights, term_weights
 from bot.analysis.scope.reasons import MAX_SIGNALS, NOTHING_AMISS, reasons_against, reasons_for
+from bot.analysis.scope.roles import folder_of, role_of
 from bot.analysis.scope.rules import settle
-from bot.analysis.scope.standing import counterparts
 from bot.analysis.scope.words import Vocabulary
 from bot.model.change import Change, FileChange
 from bot.model.files import FileKind, Placement
 
 FIRST_TOUCH_LINES = 50
+_SPECIFIC_PURPOSE = 0.5  # in word weight: "misc fixes" could mean any file
 
 
 def place_files(change: Change, kinds: Mapping[str, FileKind]) -> dict[str, Placement]:
@@ -29,9 +32,11 @@ def place_files(change: Change, kinds: Mapping[str, FileKind]) -> dict[str, Plac
     # Litter would only confuse the comparison, and a folder of it would crowd out the real work.
     work = [f for f in change.files if f.path not in placements or placements[f.path].context == "in-context"]
     if len(work) > 1 and not exempt:
-        files = files_to_compare(work)
-        comparison = Comparison(change, files, kinds, intent, vocabulary)
-        placements |= _by_model(comparison, placements, change, intent, is_sample=len(files) < len(work))
+        comparison = Comparison(change, files_to_compare(work), kinds, intent, vocabulary)
+        units = list(counterparts({file.path: role_of(file.path, kinds[file.path]) for file in work}, kinds))
+        placements |= _by_model(comparison, units, placements, change, intent)
+    elif len(work) == 1 and work[0].path not in placements:
+        placements[work[0].path] = _alone(work[0], change, intent, vocabulary)
     placements = _by_company(work) | placements
     first_touches = _first_touches(change)
     return {
@@ -41,41 +46,58 @@ def place_files(change: Change, kinds: Mapping[str, FileKind]) -> dict[str, Plac
 
 
 def _by_model(
-    comparison: Comparison, settled: Mapping[str, Placement], change: Change, intent: Intent, is_sample: bool
+    comparison: Comparison,
+    units: list[list[str]],
+    settled: Mapping[str, Placement],
+    change: Change,
+    intent: Intent,
 ) -> dict[str, Placement]:
     paths = [sketch.file.path for sketch in comparison.sketches]
-    scores = [
-        -inf if path in settled else score for path, score in zip(paths, comparison.scores, strict=True)
+    scores = {
+        path: -inf if path in settled else score for path, score in zip(paths, comparison.scores, strict=True)
+    }
+    final = cleared(scores, units)
+    # In a large change, what explains a file may be among those that were not compared.
+    is_whole = all(file.path in scores or file.path in settled for file in change.files)
+    contexts = [
+        load_weights().context_of(final[path], is_whole and not is_never_certain(own))
+        for path, own in zip(paths, comparison.own, strict=True)
     ]
-    contexts = [load_weights().context_of(score) for score in cleared(scores, counterparts(comparison.pairs))]
-    core = sorted(
-        (n for n, context in enumerate(contexts) if context == "in-context"), key=scores.__getitem__
-    )
+    core = [n for n, context in enumerate(contexts) if context == "in-context"]
+    core.sort(key=lambda n: scores[paths[n]])
     placements = {}
     for n, (path, context) in enumerate(zip(paths, contexts, strict=True)):
         if context == "in-context":
             reasons = reasons_for(comparison, n, core, intent.is_stated)
         else:
             reasons = reasons_against(comparison, n, core, change)
-            # What explains the file may be among those that were not compared.
-            context = "uncertain" if is_sample else context
         signals = settled[path].signals if path in settled else tuple(islice(reasons, MAX_SIGNALS))
         links = {other: comparison.links[n][m] for m, other in enumerate(paths) if m != n}
-        placements[path] = Placement(context, signals or (NOTHING_AMISS,), links=links)
+        placements[path] = Placement(context, signals or (_last_reason(path, units),), links=links)
     return placements
 
 
+def _last_reason(path: str, units: list[list[str]]) -> str:
+    partner = next((other for unit in units if path in unit for other in unit if other != path), None)
+    return f"Named like {partner}." if partner else NOTHING_AMISS
+
+
+def _alone(file: FileChange, change: Change, intent: Intent, vocabulary: Vocabulary) -> Placement:
+    """A pull request of one file is about that file. One staged file may still be the wrong one."""
+    if change.staged and intent.is_stated and vocabulary.weight(intent.headline_terms) >= _SPECIFIC_PURPOSE:
+        edit = read_edit(file)
+        terms = vocabulary.read("\n".join((file.path, *edit.added, *edit.removed, edit.surroundings)))
+        if vocabulary.rarest(terms & intent.headline_terms) < TELLING_IN_A_LINE:
+            return Placement("uncertain", ("Neither its path nor its changes match the stated purpose.",))
+    return Placement("in-context", ("It is what the change is about.",))
+
+
 def _by_company(files: list[FileChange]) -> dict[str, Placement]:
-    """For the files that the model does not see."""
-    if len(files) == 1:
-        return {files[0].path: Placement("in-context", ("It is what the change is about.",))}
-    counts = Counter(folder_of(file.path) for file in files)
-    by_folder = {
-        folder: Placement(
-            "in-context", (f"One of {count:,} changed files in its folder." if count > 1 else NOTHING_AMISS,)
-        )
-        for folder, count in counts.items()
-    }
+    """For the files of a large change that the model does not see."""
+    by_folder = {}
+    for folder, count in Counter(folder_of(file.path) for file in files).items():
+        signal = f"One of {count:,} changed files in its folder." if count > 1 else NOTHING_AMISS
+        by_folder[folder] = Placement("in-context", (signal,))
     return {file.path: by_folder[folder_of(file.path)] for file in files}
 
 
@@ -89,10 +111,5 @@ def _first_touches(change: Change) -> set[str]:
         earlier = frozenset(file.path for commit in commits[:-1] for file in commit.files)
     else:
         return set()
-    return {
-        file.path
-        for file in latest
-        if file.additions > FIRST_TOUCH_LINES
-        and file.path not in earlier
-        and file.previous_path not in earlier
-    }
+    grown = {file.path for file in latest if file.additions > FIRST_TOUCH_LINES} - earlier
+    return grown - {file.path for file in change.files if file.previous_path in earlier}

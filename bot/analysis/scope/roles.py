@@ -3,6 +3,7 @@
 import re
 from enum import IntEnum
 
+from bot.analysis.scope.words import word_set
 from bot.model.files import FileKind
 
 
@@ -27,35 +28,31 @@ class Role(IntEnum):
     IGNORE_LIST = 15
 
 
-def _set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
-
-
-CODE_EXTENSIONS = _set(
+CODE_EXTENSIONS = word_set(
     "c cc cjs clj cpp cs cts cxx dart erl ex exs fs go groovy h hpp hs java jl js jsx kt lua m mjs ml mm mts"
     " nim nu php pl py pyi r rb rs scala svelte swift ts tsx vue zig"
 )
 # Names that say nothing by themselves: the folder says what such a file is about.
-ENTRY_NAMES = _set("index init mod main lib page layout route server types package all exports")
+ENTRY_NAMES = word_set("index init mod main lib page layout route server types package all exports")
 # Nearly all of a project lies in such a folder, so sharing one says nothing.
-CONTAINERS = _set(
+CONTAINERS = word_set(
     "src source lib libs app apps pkg packages crates internal modules services test tests spec"
 )
-CREDIT_NAMES = _set("authors contributors credits thanks mailmap allcontributorsrc")
-_LOG_NAMES = CREDIT_NAMES | _set(
+CREDIT_NAMES = word_set("authors contributors credits thanks mailmap allcontributorsrc")
+_LOG_NAMES = CREDIT_NAMES | word_set(
     "changelog changes history news whatsnew releasenotes releases release unreleased upcoming"
 )
-_LOG_FOLDERS = _set(
+_LOG_FOLDERS = word_set(
     ".changeset .changes changelog changelogs changelog.d changes news newsfragments fragments whatsnew"
     " releasenotes release-notes release_notes unreleased"
 )
-_MANIFESTS = _set(
+_MANIFESTS = word_set(
     "package.json pyproject.toml setup.py setup.cfg pipfile cargo.toml go.mod gemfile pom.xml build.gradle"
     " build.gradle.kts composer.json mix.exs pubspec.yaml package.swift libs.versions.toml podfile"
 )
 _MANIFEST_ENDINGS = (".gemspec", ".csproj", ".fsproj", ".props", ".cabal", ".podspec")
-_EXAMPLE_FOLDERS = _set("example examples sample samples demo demos playground bench benches benchmarks")
-_WORKFLOW_PLACES = _set(".github .circleci .buildkite .travis.yml .gitlab-ci.yml appveyor.yml ci")
+_EXAMPLE_FOLDERS = word_set("example examples sample samples demo demos playground bench benches benchmarks")
+_WORKFLOW_PLACES = word_set(".github .circleci .buildkite .travis.yml .gitlab-ci.yml appveyor.yml ci")
 _TEST_AFFIX = re.compile(r"^(?:tests?_|test-|Test(?=[A-Z]))|(?:[_-](?:tests?|spec)|Tests?|Spec|IT)$")
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 
@@ -77,6 +74,10 @@ def subject_of(path: str) -> str:
     if folders and plain(subject) in {*ENTRY_NAMES, "readme", "test", "tests", ""}:
         return folders[-1]
     return subject
+
+
+def folder_of(path: str) -> str:
+    return path.rpartition("/")[0]
 
 
 def area_of(path: str) -> str:

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 
 from bot.analysis.scope.intent import Intent
-from bot.analysis.scope.litter import Litter, litter_of
-from bot.analysis.scope.roles import CREDIT_NAMES, area_of, plain, split_name
+from bot.analysis.scope.litter import SCRATCH, Litter, litter_of
+from bot.analysis.scope.roles import CREDIT_NAMES, area_of, folder_of, plain, split_name, subject_of
 from bot.analysis.scope.words import stem
 from bot.model.change import Change, FileChange
 from bot.model.files import FileKind, Placement
@@ -14,53 +14,70 @@ def settle(
     change: Change, kinds: Mapping[str, FileKind], intent: Intent, exempt: str | None
 ) -> dict[str, Placement]:
     """The places of those files that a rule speaks of."""
-    task_folders = _task_folders(change, intent)
-    settled = {}
+    has_folders = any("/" in file.path for file in change.files)
+    settled: dict[str, Placement] = {}
+    explained = set(change.branch_paths)
     for file in change.files:
         reason = _named(file, intent)
         litter = None if reason else litter_of(file, kinds[file.path])
-        if litter and not _is_excused(litter, change, intent):
+        if litter and not _is_excused(litter, change, intent, has_folders):
             settled[file.path] = Placement("uncertain" if exempt else "out-of-context", (litter.reason,))
-        elif reason := reason or exempt or _implied(file.path, change, intent, task_folders):
+        elif reason := reason or exempt or _implied(file.path, change, intent):
             settled[file.path] = Placement("in-context", (reason,))
+            explained.add(file.path)
+    if len(settled) < len(change.files):
+        company = _Company(change, intent, explained)
+        for path in (file.path for file in change.files if file.path not in settled):
+            if reason := company.reason(path, kinds[path]):
+                settled[path] = Placement("in-context", (reason,))
     return settled
 
 
 def _named(file: FileChange, intent: Intent) -> str | None:
-    statement = intent.naming(file.path) or (
-        intent.naming(file.previous_path) if file.previous_path else None
-    )
+    statement = intent.naming(file.path) or (file.previous_path and intent.naming(file.previous_path))
     return f"Named in {statement.source}." if statement else None
 
 
-def _implied(path: str, change: Change, intent: Intent, task_folders: set[str]) -> str | None:
+def _implied(path: str, change: Change, intent: Intent) -> str | None:
     if path in change.branch_paths:
         return "The branch already changes this file."
     if statement := intent.describing(path):
         return f"Its name matches words of {statement.source}."
     if statement := intent.naming_folder(path):
         return f"Its folder is named in {statement.source}."
-    if _is_credits(path):
-        return "Contributors add themselves here with any change."
-    if area_of(path) in task_folders:
-        return "In the same part of the project as a file that a task names."
+    if change.base is None and not intent.is_stated:
+        return "Part of the repository's first commit."
     return None
 
 
-def _is_credits(path: str) -> bool:
-    base, extension = split_name(path.rpartition("/")[2])
-    return extension in ("", "md", "rst", "txt") and plain(base) in CREDIT_NAMES
-
-
-def _is_excused(litter: Litter, change: Change, intent: Intent) -> bool:
+def _is_excused(litter: Litter, change: Change, intent: Intent, has_folders: bool) -> bool:
     if not litter.excuses:
         return False
-    is_whole_change = len(change.files) == 1 and not change.staged
-    return is_whole_change or any(stem(word) in intent.headline_terms for word in litter.excuses.split())
+    # A small project keeps everything in its root, under any name.
+    is_all_there_is = not has_folders if litter is SCRATCH else len(change.files) == 1 and not change.staged
+    return is_all_there_is or any(stem(word) in intent.headline_terms for word in litter.excuses.split())
 
 
-def _task_folders(change: Change, intent: Intent) -> set[str]:
-    if not any(statement.is_task for statement in intent.statements):
-        return set()
-    paths = (file.path for file in change.files)
-    return {area_of(path) for path in paths if intent.is_in_task(path)} - {""}
+class _Company:
+    """What a file gains from the files that the stated purpose, or the branch, already explains."""
+
+    def __init__(self, change: Change, intent: Intent, explained: set[str]) -> None:
+        in_tasks = (
+            file.path for file in change.files if file.path in explained and intent.is_in_task(file.path)
+        )
+        self._task_areas = set(map(area_of, in_tasks)) - {""}
+        # A top folder often holds a whole package, so only deeper ones count.
+        self._folders = {folder for folder in map(folder_of, explained) if "/" in folder}
+        self._branch_subjects = {plain(subject_of(path)) for path in change.branch_paths}
+
+    def reason(self, path: str, kind: FileKind) -> str | None:
+        if self._task_areas and area_of(path) in self._task_areas:
+            return "In the same part of the project as a file that a task names."
+        if folder_of(path) in self._folders:
+            return "In the same folder as a file that clearly belongs."
+        if kind.type == "test" and self._branch_subjects and plain(subject_of(path)) in self._branch_subjects:
+            return "The test of a file that the branch already changes."
+        base, extension = split_name(path.rpartition("/")[2])
+        if extension in ("", "md", "rst", "txt") and plain(base) in CREDIT_NAMES:
+            return "Contributors add themselves here with any change."
+        return None

@@ -37,12 +37,11 @@ class Sketch(Struct, frozen=True):
 def sketch_files(
     change: Change, files: Sequence[FileChange], kinds: Mapping[str, FileKind], vocabulary: Vocabulary
 ) -> list[Sketch]:
-    touches = commits_by_path(change)
+    touches = _commits_by_path(change)
     return [_sketch(file, kinds[file.path], touches.get(file.path, []), vocabulary) for file in files]
 
 
-def commits_by_path(change: Change) -> dict[str, list[int]]:
-    """Merges aside, and following renames."""
+def _commits_by_path(change: Change) -> dict[str, list[int]]:
     touches: dict[str, list[int]] = {}
     for position, commit in enumerate(change.commits):
         if not commit.is_merge:

@@ -20,6 +20,7 @@ _STRONGEST = (
     "shared altered names",
     "shared line share",
     "shared commits",
+    "shared commit share",
     "lock follows manifest",
 )
 
@@ -81,8 +82,3 @@ def _reach(anchor: int, links: Links, bridges: frozenset[int]) -> list[float]:
         waiting.remove(via)
         reach = [max(known, min(reach[via], link)) for known, link in zip(reach, links[via], strict=True)]
     return reach
-
-
-def counterparts(pairs: Pairs) -> list[tuple[int, int]]:
-    """A module and its test, or a manifest and its lock file: one belongs if the other does."""
-    return [key for key, pair in pairs.items() if pair["test of the other"] or pair["lock follows manifest"]]

@@ -14,6 +14,10 @@ _LONGEST_TOKEN = 60
 tokens_of = _TOKEN.findall
 
 
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
 def stem(word: str) -> str:
     """Make `parser`, `parsing` and `parse` equal."""
     if word.endswith(_ENDINGS) and not word.endswith("ss"):
