@@ -1,5 +1,6 @@
 """Parse and validate `.github/assay.yml`, keeping every entry that is sound."""
 
+import re
 from collections.abc import Sequence
 from difflib import get_close_matches
 from typing import Any, get_args
@@ -175,7 +176,7 @@ class _Checker:
     def _check_path(self, pattern: str, where: str) -> Any:
         try:
             path_matcher((pattern,))
-        except ValueError:
+        except (ValueError, re.error):
             return self._reject(f"Bad path pattern '{pattern}' in '{where}'.")
         return pattern
 

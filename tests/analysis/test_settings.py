@@ -48,6 +48,7 @@ def test_a_file_reads_the_same_however_it_was_saved(saved):
         ("secrets: {rules: [{id: mine, pattern: '(a'}]}", "Bad rule 'mine'"),
         ("secrets: {rules: [{id: mine}]}", "lacks a valid 'pattern'"),
         ("types: {'*.x': widget}", "'widget' for 'types.*.x'"),
+        ("allow: {paths: ['[z-a]']}", "Bad path pattern '[z-a]'"),
         ("ignore: [b/]", "'ignore' is given twice"),
     ],
 )
