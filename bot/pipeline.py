@@ -50,10 +50,13 @@ def check_local(reader: GitReader, change: Change, only: Only = None) -> Report:
 async def check_remote(
     reader: Reader, *, cache: CommitCache | None = None, offload: Offload | None = None, only: Only = None
 ) -> Report:
+    from asyncio import to_thread  # slow to import, and a local check does without
+
     outline = await reader.outline()
     version = cache_version(outline)
     scanned = await cache.load(version, [commit.sha for commit in outline.commits]) if cache else {}
-    change = await reader.complete(outline, scanned, () if only else wanted_paths(outline))
+    wanted = () if only else await to_thread(wanted_paths, outline)
+    change = await reader.complete(outline, scanned, wanted)
 
     async def analysed(change: Change) -> Analysis:
         return await offload(analyse, change, only) if offload else analyse(change, only)

@@ -3,45 +3,87 @@
 import asyncio
 import multiprocessing
 import os
+import signal
 import threading
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from multiprocessing.reduction import ForkingPickler
 from typing import Any
 
 from bot.analysis.assay import analyse
 from bot.model.change import Change, Commit, FileChange, Hunk
+from bot.model.errors import InputError, failure_cause
 from bot.model.report import Report
 from bot.render.check_run import check_run
 from bot.server import monitoring
 
-# Above either, analysis would hold the interpreter's lock long enough to be felt.
+# Above either, an analysis would keep the small ones waiting, and its memory is worth getting back.
 _LARGE_BYTES = 600_000
 _LARGE_FILES = 300
-_MAX_PROCESSES = 2
+_MAX_OWN_PROCESSES = 2
+_SHARED_NICENESS, _OWN_NICENESS = 5, 15
+
+# Pickling holds the interpreter's lock until it calls Python code, so have it do that for each file.
+ForkingPickler.register(FileChange, lambda file: file.__reduce__())
 
 
 class Offloader:
-    """Called like `asyncio.to_thread`. A large change gets a process of its own, which frees all its memory."""
+    """Called like `asyncio.to_thread`. Small changes share one process, and a large one gets its own.
+
+    Threads would not do: they hold the interpreter's lock, and the parsers run in a fork of their process.
+    """
 
     def __init__(self) -> None:
-        self._processes = asyncio.Semaphore(_MAX_PROCESSES)
+        self._own_processes = asyncio.Semaphore(_MAX_OWN_PROCESSES)
+        self._shared = _process(_SHARED_NICENESS)
+
+    async def start(self) -> None:
+        await asyncio.gather(_run(self._shared, warm_up), asyncio.to_thread(warm_up))
 
     async def __call__(self, function: Callable[..., Any], *arguments: Any) -> Any:
         if any(isinstance(argument, Change) and _is_large(argument) for argument in arguments):
-            result = await self._in_process(function, *arguments)
+            result = await self._in_own_process(function, *arguments)
         else:
-            result = await asyncio.to_thread(function, *arguments)
+            result = await self._in_shared_process(function, *arguments)
         if isinstance(report := getattr(result, "report", None), Report):
             monitoring.verdicts.labels(report.verdict).inc()
         return result
 
-    async def _in_process(self, function: Callable[..., Any], *arguments: Any) -> Any:
-        async with self._processes:
-            pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), initializer=_serve_quietly)
+    async def _in_shared_process(self, function: Callable[..., Any], *arguments: Any) -> Any:
+        shared = self._shared
+        try:
+            return await _run(shared, function, *arguments)
+        except BrokenProcessPool:  # perhaps by another change, so this one gets a second chance
+            if self._shared is shared:
+                self._shared = _process(_SHARED_NICENESS)
+            return await self._in_own_process(function, *arguments)
+
+    async def _in_own_process(self, function: Callable[..., Any], *arguments: Any) -> Any:
+        async with self._own_processes:
+            process = _process(_OWN_NICENESS)
             try:
-                return await asyncio.wrap_future(pool.submit(function, *arguments))
+                return await _run(process, function, *arguments)
             finally:
-                pool.shutdown(wait=False)
+                process.shutdown(wait=False)
+
+
+def _process(niceness: int) -> ProcessPoolExecutor:
+    return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _serve_quietly, (niceness,))
+
+
+async def _run(process: ProcessPoolExecutor, function: Callable[..., Any], *arguments: Any) -> Any:
+    return await asyncio.wrap_future(process.submit(_naming_failures, function, *arguments))
+
+
+def _naming_failures(function: Callable[..., Any], *arguments: Any) -> Any:
+    """An exception loses its place on the way to the server."""
+    try:
+        return function(*arguments)
+    except InputError:
+        raise
+    except Exception as error:
+        raise InputError(f"the analysis failed: {failure_cause(error)}") from None
 
 
 def warm_up() -> None:
@@ -63,9 +105,10 @@ def _is_large(change: Change) -> bool:
     return read + sum(len(content or b"") for content in change.contents.values()) > _LARGE_BYTES
 
 
-def _serve_quietly() -> None:
+def _serve_quietly(niceness: int) -> None:
     """Yield to the server, and end with it even if it is killed."""
-    os.nice(10)
+    os.nice(niceness)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # a terminal sends it to the whole group
 
     def follow_parent() -> None:
         if parent := multiprocessing.parent_process():

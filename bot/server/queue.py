@@ -19,6 +19,7 @@ _APPLICATION_VERSION = "1"
 _MAX_CLAIMED = 500  # the worker's own limits are lower, and fair between installations
 _MAX_CRASHES = 10  # of one job; a sweep queues it afresh
 _POLL_SECONDS = 0.5
+_REST_SECONDS = 0.15
 _FINISHED = ["SUCCESS", "ERROR", "CANCELLED", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"]
 # Waiting jobs of one lane are interchangeable, so a further event can be dropped in their favour.
 _LANES = {"rerun": "rerun", "comment": "comment", "sweep": "sweep"}
@@ -36,8 +37,11 @@ class JobQueue:
         self._url = url
         self._burst_seconds = burst_seconds
         self._one_at_a_time = asyncio.Lock() if self._on_sqlite else nullcontext()
+        self._wake_is_due, self._woken_at = False, 0.0
 
         async def run_job(encoded: str, failures: int) -> None:
+            async with self._one_at_a_time:
+                pass  # webhooks that wait to be recorded come first
             # Outside DBOS's context, or it would take the jobs that a run queues for steps to replay.
             job = msgspec.json.decode(encoded, type=Job)
             await asyncio.Task(_awaited(run(job, failures)), context=contextvars.Context())
@@ -124,6 +128,14 @@ class JobQueue:
                     return
 
     def _wake(self) -> None:
+        """At once if the queue has rested. Otherwise wakes are merged, since each look at it takes 10 ms."""
+        if not self._wake_is_due:
+            self._wake_is_due = True
+            rest = self._woken_at + _REST_SECONDS - time.monotonic()
+            asyncio.get_running_loop().call_later(max(0, rest), self._wake_now)
+
+    def _wake_now(self) -> None:
+        self._wake_is_due, self._woken_at = False, time.monotonic()
         with suppress(Exception):  # DBOS may have been shut down meanwhile
             DBOS.wake_queue(_QUEUE)
 

@@ -11,7 +11,7 @@ from bot.github.app import GitHubApp
 from bot.model.errors import InputError
 from bot.model.job import Job
 from bot.server.events import InstallationChange
-from bot.server.offload import Offloader, warm_up
+from bot.server.offload import Offloader
 from bot.server.queue import JobQueue
 from bot.server.review import Services
 from bot.server.sweep import Sweeper
@@ -34,15 +34,15 @@ class Service:
         self._sweep_seconds = _seconds("ASSAY_SWEEP_SECONDS", 600)
         self._heartbeat_seconds = _seconds("ASSAY_HEARTBEAT_SECONDS", 5)
         self._queue = JobQueue(store.engine.url, self._run, _seconds("ASSAY_REVIEW_BURST_SECONDS", 2))
-        self._worker = Worker(Services(app, store, Offloader()), self._queue.postpone)
+        self._offloader = Offloader()
+        self._worker = Worker(Services(app, store, self._offloader), self._queue.postpone)
         self._sweeper = Sweeper(app, store, self._queue.add, self._sweep_seconds)
         self._chores: list[asyncio.Task[None]] = []
         self._has_swept = False
 
     async def start(self) -> None:
         await self._beat()
-        await self._queue.start()
-        await asyncio.to_thread(warm_up)
+        await asyncio.gather(self._offloader.start(), self._queue.start())
         chores = (
             (self._take_over, self._heartbeat_seconds),
             (self._tidy, _TIDY_SECONDS),

@@ -1,6 +1,7 @@
 """Open the database and bring its tables up to date."""
 
 import os
+import sqlite3
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -30,6 +31,14 @@ def database_url() -> sa.URL:
     if url.drivername == "sqlite" and url.database not in (None, "", ":memory:"):
         return url
     raise InputError("DATABASE_URL must name a PostgreSQL database or an SQLite file.")
+
+
+@sa.event.listens_for(sa.Engine, "connect")
+def _keep_sqlite_commits_short(connection: object, _: object) -> None:
+    """SQLite has one writer at a time, and webhooks would queue while each waited for the disk. A crash still
+    loses nothing. A power cut can lose the last moments' jobs, which the sweep at the next start finds again."""
+    if isinstance(connection, sqlite3.Connection):
+        connection.execute("PRAGMA synchronous=NORMAL")
 
 
 def open_database(url: sa.URL, *, revision: str = "head") -> sa.Engine:

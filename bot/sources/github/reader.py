@@ -108,7 +108,8 @@ class GitHubReader:
         return replace(report, remarks=(*own, *report.remarks))
 
     async def _trusts_inline_allows(self, change: Change) -> bool:
-        return _may_hold_allow_mark(change) and bool(await self._permissions.can_write(self._state.author))
+        may_hold_mark = await asyncio.to_thread(_may_hold_allow_mark, change)
+        return may_hold_mark and bool(await self._permissions.can_write(self._state.author))
 
 
 def _recalled(commit: Commit, scanned: ScannedCommit) -> Commit:
