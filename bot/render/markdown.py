@@ -25,7 +25,7 @@ def comment(report: Report) -> str:
 
 def summary(report: Report) -> str:
     """Everything is cut to GitHub's limit, the least important first."""
-    at = f" at {markdown_code(wording.short(report.head))}" if report.head else ""
+    at = f" · {markdown_code(wording.short(report.head))}" if report.head else ""
     findings = wording.prominent(report)
     blocks = [
         f"### {_VERDICT_SIGNS[report.verdict]} Assay: {report.verdict}{at}",

@@ -7,6 +7,7 @@ from bot.model.report import FileReport, Report
 from bot.model.suggestion import SuggestionSummary
 
 _PLACE_NAMES = {"message": "commit message", "title": "title", "body": "description"}
+_CODE_TYPES = ("service", "api_route", "database", "ui_component")
 _OTHER_CLASSES = {
     "total_NE": "for a file that is not there",
     "total_CC": "unclear",
@@ -33,7 +34,7 @@ def headline(report: Report) -> str:
         return f"{count(levels.count('warn'), 'finding')} worth a look"
     if report.unscanned or any(finding.allowed or finding.force_pushed for finding in report.findings):
         return "nothing left that blocks"
-    return "no secrets" if report.only else "no secrets, nothing out of place"
+    return "no secrets found" if report.only else "no secrets found, nothing out of place"
 
 
 def prominent(report: Report) -> list[Finding]:
@@ -97,8 +98,10 @@ def overview(report: Report) -> str:
     if report.purpose and report.purpose != "uncategorized":
         parts.insert(0, report.purpose.replace("_", " "))
     coverage = (report.classification or {}).get("test_coverage", {})
-    if coverage.get("total_lines_added"):
-        parts.append(f"tests are {coverage['test_percentage']:.0f}% of added lines")
+    if coverage.get("test_lines_added"):
+        parts.append(f"tests are {max(1, coverage['test_percentage']):.0f}% of added lines")
+    elif any(file.type in _CODE_TYPES and file.additions for file in report.files):
+        parts.append("no tests added")
     line = " · ".join(parts)
     return line[0].upper() + line[1:]
 

@@ -131,7 +131,7 @@ def test_the_open_part_shows_five_findings_with_links():
 
 
 def test_empty_sections_are_left_out():
-    expected = "<!-- assay -->\n### ✅ Assay: clean at `aaaaaaa`\n\nNo secrets, nothing out of place.\n"
+    expected = "<!-- assay -->\n### ✅ Assay: clean · `aaaaaaa`\n\nNo secrets found, nothing out of place.\n"
     assert comment(Report(base=HEAD, head=HEAD, verdict="clean")) == expected
 
 
