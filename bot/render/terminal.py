@@ -86,7 +86,9 @@ class _Layout:
     def groups(self) -> Iterator[str]:
         report = self.report
         if report.head is None and report.groups:
-            yield self.styled("To commit these one group at a time, paste:", _BOLD)
+            yield self.styled(
+                "To commit group by group, leaving stray and blocked files staged, paste:", _BOLD
+            )
             yield from commit_commands(report)
         elif report.split_advised:
             yield self.styled("This could be split into separate changes:", _BOLD)
@@ -97,19 +99,21 @@ class _Layout:
 def commit_commands(report: Report) -> Iterator[str]:
     """Commit each group exactly as it is staged. `git commit PATH` would take in unstaged edits as well."""
     previous_paths = {file.path: file.previous_path for file in report.files}
+    blocked = {
+        place.path for finding in report.findings if finding.level == "block" for place in finding.places
+    }
     yield "  staged=$(git write-tree) && git reset --quiet &&"
     for group in report.groups:
-        paths = filter(None, (name for path in group.files for name in (path, previous_paths.get(path))))
-        pathspecs = " ".join(
-            _quoted(f":(top,literal){path}" if _is_odd(path) else f":/{path}") for path in paths
-        )
-        yield f'  git reset --quiet "$staged" -- {pathspecs} &&'
-        yield f"  git commit --message {_quoted(group.message)} &&"
-    yield '  true; git reset --quiet "$staged" -- :/  # whatever was not committed is staged again'
+        kept = [path for path in group.files if path not in blocked]
+        if paths := [name for path in kept for name in (path, previous_paths.get(path)) if name]:
+            yield f'  git reset --quiet "$staged" -- {" ".join(map(_pathspec, paths))} &&'
+            yield f"  git commit --message {_quoted(group.message)} &&"
+    yield '  true; git reset --quiet "$staged" -- :/'
 
 
-def _is_odd(path: str) -> bool:
-    return path[0] in "!^:" or any(char in path for char in "*?[\\")
+def _pathspec(path: str) -> str:
+    is_odd = path[0] in "!^:" or any(char in path for char in "*?[\\")
+    return _quoted(f":(top,literal){path}" if is_odd else f":/{path}")
 
 
 def _quoted(text: str) -> str:

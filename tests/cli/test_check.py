@@ -132,6 +132,15 @@ def test_staged_reads_only_the_index_also_before_the_first_commit(tmp_path):
     assert assay("check", "--repo", tmp_path, "--staged").status == 1
 
 
+def test_the_pasted_commands_leave_out_a_blocked_file(project):
+    project.stage(
+        {"shop/cart.py": "cart = 1\n", "shop/cart_keys.py": f'TOKEN = "{synthetic.github_token()}"\n'}
+    )
+    commands = project.check("--staged").output.partition("paste:")[2]
+    assert ":/shop/cart.py" in commands
+    assert ":/shop/cart_keys.py" not in commands
+
+
 @pytest.mark.parametrize("first_commit", [True, False])
 def test_the_pasted_commands_commit_exactly_what_was_staged(tmp_path, first_commit):
     repository = Repository(tmp_path)
