@@ -4,7 +4,6 @@ import re
 from enum import IntEnum
 
 from bot.analysis.secrets.lookalikes import is_lookalike
-from bot.analysis.secrets.rulebook import rulebook
 from bot.analysis.secrets.shapes import is_random
 
 KEY_CHARACTERS = re.compile(r"[\w+/=.~:|%-]+", re.ASCII)
@@ -31,7 +30,5 @@ def as_key(value: str, least: int) -> Likelihood:
         or not is_random(value, least)
         or is_lookalike(value)
     ):
-        return Likelihood.NO
-    if not rulebook().words.placeholder_words.isdisjoint(re.split("[_.-]", value.lower())[:2]):
         return Likelihood.NO
     return Likelihood.SURE if len(value) >= 20 and not is_uuid(value) else Likelihood.MAYBE

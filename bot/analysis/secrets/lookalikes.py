@@ -11,7 +11,10 @@ _PLACEHOLDER_STARTS = "your", "test", "fake", "mock"
 
 def is_lookalike(value: str) -> bool:
     """A reference, a hash or ciphertext, something public, an address, a piece of code or an example."""
-    return bool(_shapes().ends(value.encode("latin-1"))) or is_marked_as_example(value)
+    if _shapes().ends(value.encode("latin-1")) or is_marked_as_example(value):
+        return True
+    parts = value.lower().replace("-", "_").replace(".", "_").split("_")
+    return not rulebook().words.placeholder_words.isdisjoint(parts)
 
 
 @cache

@@ -129,7 +129,9 @@ def _likelihood(candidate: _Candidate, terrain: Terrain) -> Likelihood:
             is_chosen = as_password(value, terrain, plain_words=False) is Likelihood.SURE
             return Likelihood(is_chosen or bool(as_key(value, 14)) or is_sign_soup(value))
         case Promise.HINT:
-            return Likelihood(bool(as_key(value, 32 if terrain.sample else 18)) or is_sign_soup(value))
+            return Likelihood(
+                bool(as_key(value, 32 if terrain.sample or binding.loose else 18)) or is_sign_soup(value)
+            )
         case Promise.BARE_KEY:
             is_plain = value.removeprefix("base64:").strip("=").replace("+", "").replace("/", "").isalnum()
             is_unlikely = terrain.sample or binding.loose or is_hex(value) or not is_plain
@@ -167,15 +169,16 @@ def _with_provider(candidate: _Candidate, likelihood: Likelihood) -> tuple[Likel
     value, name = candidate.value, candidate.name.text
     if not (likelihood or is_uuid(value) or is_hex(value)) or not as_key(value, 16):
         return likelihood, None
-    if rule := _provider_rule(f"{name.lower()} {'_'.join(words_of(name))}", value):
+    if rule := _provider_rule([name.lower(), *words_of(name)], value):
         return Likelihood.SURE, rule
     # Workflows mention GitHub everywhere, and are full of commit ids.
-    if rule := _provider_rule(" ".join(candidate.heading).replace("github", ""), value):
+    if rule := _provider_rule([word for word in candidate.heading if word != "github"], value):
         return likelihood or Likelihood.MAYBE, rule
     return likelihood, None
 
 
-def _provider_rule(names: str, value: str) -> Rule | None:
+def _provider_rule(words: list[str], value: str) -> Rule | None:
+    names = "_".join(["", *words])
     for part, rule in _name_parts():
         if part in names and re.fullmatch(rule.body, value, re.ASCII):
             return rule
@@ -184,4 +187,4 @@ def _provider_rule(names: str, value: str) -> Rule | None:
 
 @cache
 def _name_parts() -> list[tuple[str, Rule]]:
-    return [(part, rule) for rule in rulebook().rules for part in rule.names]
+    return [(f"_{part}", rule) for rule in rulebook().rules for part in rule.names]

@@ -52,7 +52,7 @@ def as_password(value: str, terrain: Terrain, *, plain_words: bool) -> Likelihoo
 def is_sign_soup(value: str) -> bool:
     """Letters, digits and signs at random, as Django and WordPress make their keys."""
     signs = set(value).intersection("!@#$%^&*")
-    is_mixed = len(value) >= 32 and len(signs) >= 3 and " " not in value and value.isascii()
+    is_mixed = len(value) >= 32 and len(signs) >= 3 and " " not in value and len(_NUMBER.findall(value)) >= 2
     return is_mixed and _is_text(value) and _is_generated(value) and not is_lookalike(value)
 
 

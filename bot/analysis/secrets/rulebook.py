@@ -30,7 +30,7 @@ class Rule(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, 
     prefix: str = ""
     body: str = ""
     tail: str = ""
-    # For a value that says nothing of itself: it counts under a name that has one of these parts.
+    # For a value that says nothing of itself: it counts under a name in which a word starts so.
     names: tuple[str, ...] = ()
     trigger: str = ""  # a part of every match, where searching for all of it would be slow
     unless: str = ""  # text nearby that shows the value to be harmless

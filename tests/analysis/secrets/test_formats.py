@@ -100,6 +100,12 @@ def test_an_unlisted_webhook_warns_but_a_page_about_webhooks_does_not():
     assert found("https://corp.io/webhooks/configure-outgoing-webhooks-for-events") == []
 
 
+def test_a_providers_name_must_start_a_word():
+    value = synthetic.random_text(32, synthetic.HEX)
+    assert found(f"DD_API_KEY={value}") == [("datadog-key", None)]
+    assert found(f"ADD_API_KEY={value}") == [("generic-key", "guess")]
+
+
 def test_neighbouring_tokens_are_all_found():
     assert len(found(",".join(synthetic.github_token(seed) for seed in range(5)))) == 5
 

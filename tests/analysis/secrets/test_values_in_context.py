@@ -232,6 +232,8 @@ HARMLESS_TEXTS = [
     ("a.json", f'{{"algorithm": "sha256", "password": "{HEX}"}}'),
     ("a.yaml", f"encryptedData:\n  password: {RANDOM}{RANDOM[::-1]}"),
     ("a.js", f"login(password, {{ requestId: '{RANDOM}' }})"),
+    ("routes.rb", 'get "/forgot_password" => "login#forgot_password"'),
+    ("a.go", f'apiToken := "tk_caldav_test_{RANDOM}"'),
     ("a.sql", "  password VARCHAR(255) NOT NULL,"),
     ("a.yaml", "  checksum/secret: " + HEX),
     ("a.yaml", "existingSecret: payments-api-2024"),
