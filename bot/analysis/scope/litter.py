@@ -42,7 +42,7 @@ _KINDS = (
         " local.properties .replit .projectile session.vim .ycm_extra_conf.py",
         endings=".iml .ipr .iws .suo .user .code-workspace .sublime-workspace .sublime-project .xcuserstate",
         folders=".idea .vs .vscode .settings .fleet .zed .metals .bloop nbproject xcuserdata .spyproject",
-        excuses="editor ide vscode vs code intellij idea jetbrains eclipse pycharm debug devcontainer zed"
+        excuses="editor ide vscode vs intellij idea jetbrains eclipse pycharm debug devcontainer zed"
         " workspace launch dev environment",
     ),
     Litter(

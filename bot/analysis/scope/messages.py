@@ -39,6 +39,7 @@ _TYPE_OF_ROLE = {
     Role.TOOL_SETTINGS: "chore",
     Role.IGNORE_LIST: "chore",
 }
+_DERIVED = (Role.CHANGELOG, Role.GENERATED, Role.LOCK)  # these follow a change and do not describe it
 _VERBS = {"added": "add", "removed": "remove", "renamed": "move", "modified": "update"}
 _CONVENTIONAL = re.compile(
     r"(?:feat|fix|docs|style|refactor|perf|test|build|ci|chore|revert)(?:\([^()]+\))?!?: \S"
@@ -56,7 +57,7 @@ def messages_for(units: Sequence[Unit], change: Change, roles: Mapping[str, Role
     sentences = _sentences(units[:_MAX_WORDED_UNITS], change)
     messages = []
     for position, unit in enumerate(units):
-        role = min(roles[file.path] for file in unit)
+        role = min((roles[file.path] for file in unit), key=lambda role: (role in _DERIVED, role))
         leaders = [file for file in unit if roles[file.path] == role]
         sentence = sentences.get(position, "")
         if _CONVENTIONAL.match(sentence):
