@@ -202,6 +202,17 @@ def test_a_shallow_clone_must_reach_past_the_start(repository, run, collect, tmp
     assert collect(path=tmp_path / "3")["summary"]["total_additions"] == 2
 
 
+def test_a_missing_file_is_an_error_and_no_smaller_count(repository, run):
+    commit_on(repository, "2025-01-02", {"a.py": "a\n"})
+    blob = repository.git("rev-parse", "HEAD:a.py")
+    (repository.path / ".git/objects" / blob[:2] / blob[2:]).unlink()
+    (repository.path / ".git/config").unlink()
+    (repository.path / "a.py").unlink()  # or git would read it from there
+    status, out, err = run()
+    assert (status, out) == (2, "")
+    assert blob in err
+
+
 def test_a_partial_clone_is_not_filled_in(repository, run, tmp_path):
     commit_on(repository, "2025-01-02", {"a.py": "a\n"})
     repository.git("config", "uploadpack.allowFilter", "true")

@@ -29,7 +29,7 @@ def read_local_history(path: str, branch: str | None, reading: Reading) -> Histo
             reading.progress(f"{name}: commits", len(commits), len(shas))
         settings, attributes = (_file(git, tip, wanted) for wanted in (SETTINGS_PATH, ".gitattributes"))
     except GitError:
-        if ".promisor=true" in git.text("config", "--list", "--local"):
+        if ".promisor=true" in git.text("config", "--list"):
             raise InputError(
                 "This partial clone lacks the files' contents. Use a full clone, or name it as OWNER/REPO."
             ) from None
