@@ -11,8 +11,9 @@ from functools import lru_cache
 from itertools import chain, pairwise
 from typing import NamedTuple
 
-NAME_FACETS = ("name", "stem", "ext", "infix", "first", "last", "word")
+NAME_FACETS = ("name", "stem", "ext", "infix", "first", "last", "word", "ending")
 FOLDER_FACETS = ("dir", "top", "parent", "near", "dirfirst", "dirword", "dirlast")
+ENDING_LENGTHS = range(3, 8)
 
 _WORD = re.compile(r"[A-Z]?[a-z][a-z0-9]*|[A-Z]+(?![a-z])|[0-9]+")
 
@@ -98,8 +99,9 @@ class Rulebook:
             & facets["ext"].satisfied_by((extension.lower() if dot and extension else "-",))
             & facets["infix"].satisfied_by(parts[1:-1])
             & facets["first"].satisfied_by(("." if name[:1] == "." else "", *words[:1]))
-            & facets["last"].satisfied_by((*words[-1:], "_".join(words[-2:])))
+            & facets["last"].satisfied_by(_last_words(words) + _last_words_of_type(base))
             & facets["word"].satisfied_by(words)
+            & facets["ending"].satisfied_by(parts[0][-length:] for length in ENDING_LENGTHS)
         )
 
     def _match_folder(self, folder: str) -> int:
@@ -118,6 +120,16 @@ class Rulebook:
             & facets["dirword"].satisfied_by(chain.from_iterable(words))
             & facets["dirlast"].satisfied_by(each[-1] for each in words if each)
         )
+
+
+def _last_words(words: list[str]) -> list[str]:
+    return [*words[-1:], "_".join(words[-2:])]
+
+
+def _last_words_of_type(base: str) -> list[str]:
+    """`CartView+Layout.swift` and `CartRepository.Queries.cs` hold a part of the type that they name first."""
+    type_name = base.partition("+")[0].partition(".")[0]
+    return _last_words(words_of(type_name)) if type_name != base and base[0].isupper() else []
 
 
 def _without_package_owner(names: list[str]) -> list[str]:
