@@ -65,3 +65,13 @@ def test_past_the_apis_caps_a_secret_is_found_in_few_calls(shop, files, commits)
     assert outcome.calls <= 15
     assert shop.server.files_holding(token) == []
     assert list(differences(shop.repository.path, pull, outcome)) == []
+
+
+def test_a_file_without_a_patch_keeps_gits_line_counts(shop):
+    reordered = "".join(reversed(generated.module("order").splitlines(keepends=True)))
+    pull = shop.propose([("Reorder", {"shop/order.py": f"{reordered}TOTAL = 0\n"})])
+    shop.hosted.withheld_patches.add("shop/order.py")
+    try:
+        assert list(differences(shop.repository.path, pull, review(shop.server, pull))) == []
+    finally:
+        shop.hosted.withheld_patches.clear()

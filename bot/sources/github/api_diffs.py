@@ -152,7 +152,11 @@ class ApiDiffs:
             return replace(file, additions=0, deletions=0)
         if new.oid not in self._blobs:
             return replace(file, size=new.byte_size, unread="too much to read without git")
-        return with_blobs(file, self._blobs[new.oid], old_contents)
+        read = with_blobs(file, self._blobs[new.oid], old_contents)
+        if len(edit.olds) == len(olds) == 1 and read.content == "text" and (file.additions or file.deletions):
+            # GitHub's counts are git's, while a comparison of blobs leaves out moved lines.
+            return replace(read, additions=file.additions, deletions=file.deletions)
+        return read
 
     def _fall_short(self, reason: str) -> None:
         if not self._last_resort:
