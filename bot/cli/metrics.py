@@ -4,7 +4,7 @@ import argparse
 import os
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from bot.analysis.file_types import classify_files
 from bot.analysis.metrics.attribution import Attribution
@@ -22,6 +22,7 @@ from bot.model.files import FileKind
 from bot.model.period import CollectionError, History, Metrics
 from bot.render.escape import terminal_text
 from bot.render.json import json_text
+from bot.render.period_json import json_pieces
 from bot.sources.history.local import read_local_history
 from bot.sources.history.reading import Reading
 
@@ -106,9 +107,9 @@ def _log(message: str) -> None:
     print(f"assay: {terminal_text(message)}", file=sys.stderr)
 
 
-def _render(metrics: Metrics, kinds: Kinds, output_format: str, output: str | None) -> str:
+def _render(metrics: Metrics, kinds: Kinds, output_format: str, output: str | None) -> str | Iterable[str]:
     if output_format == "json":
-        return json_text(metrics)
+        return json_pieces(metrics)
     if output_format == "html":
         from bot.cli.period_report import collected_html_report
 

@@ -2,19 +2,21 @@
 
 import os
 import sys
+from collections.abc import Iterable
 
 from bot.model.errors import InputError
 
 
-def write(text: str, path: str | None = None) -> None:
+def write(text: str | Iterable[str], path: str | None = None) -> None:
     """Write UTF-8, whatever the locale, to `path` or to standard output."""
-    data = text.encode(errors="backslashreplace")
+    pieces = [text] if isinstance(text, str) else text
+    data = (piece.encode(errors="backslashreplace") for piece in pieces)
     if path in (None, "-"):
-        sys.stdout.buffer.write(data)
+        sys.stdout.buffer.writelines(data)
         return
     try:
         with open(path, "wb") as file:
-            file.write(data)
+            file.writelines(data)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from None
 

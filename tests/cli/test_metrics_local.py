@@ -91,9 +91,11 @@ def test_counts_equal_gits_whatever_the_settings_say(repository, collect):
     ]
 
 
-def test_many_commits_keep_their_order(repository, collect):
+def test_many_commits_keep_their_order(repository, run):
     shas = add_commits(repository, 260)
-    document = collect()
+    out = run("--format", "json")[1]
+    document = json.loads(out)
+    assert out == json.dumps(document, indent=2) + "\n"  # though it is written in pieces
     assert [commit["sha"] for commit in document["commits"]] == shas
     assert document_numstat(document) == git_numstat(repository.path)
 
@@ -210,6 +212,7 @@ def test_a_missing_file_is_an_error_and_no_smaller_count(repository, run):
     (repository.path / "a.py").unlink()  # or git would read it from there
     status, out, err = run()
     assert (status, out) == (2, "")
+    assert "partial or damaged" in err
     assert blob in err
 
 

@@ -28,10 +28,15 @@ def read_local_history(path: str, branch: str | None, reading: Reading) -> Histo
             commits += batch
             reading.progress(f"{name}: commits", len(commits), len(shas))
         settings, attributes = (_file(git, tip, wanted) for wanted in (SETTINGS_PATH, ".gitattributes"))
-    except GitError:
+    except GitError as error:
         if ".promisor=true" in git.text("config", "--list"):
             raise InputError(
                 "This partial clone lacks the files' contents. Use a full clone, or name it as OWNER/REPO."
+            ) from None
+        if "unable to read" in str(error):
+            raise InputError(
+                f"This clone is partial or damaged: it lacks the contents of some files ({error}). "
+                "Clone it afresh, or name it as OWNER/REPO."
             ) from None
         raise
     return History(
