@@ -1,5 +1,6 @@
 """`assay check`."""
 
+import os
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 
@@ -10,6 +11,7 @@ from bot.model.change import Change
 from bot.model.errors import InputError, failure_cause
 from bot.model.report import Report
 from bot.model.suggestion import ReviewComment
+from bot.model.text import decode
 from bot.pipeline import check_local, failed_report
 from bot.sources.git.reader import GitReader
 
@@ -26,11 +28,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     subject("--head", metavar="REV", help="the branch to check (default: HEAD)")
     subject("--staged", action="store_true", help="check what is staged")
     subject("--pr", metavar="URL", help="check a pull request, read with GITHUB_TOKEN; posts nothing")
-    add("--title", metavar="TEXT", help="the pull request's title")
-    add("--body", metavar="TEXT", help="the pull request's description")
+    add("--title", metavar="TEXT", type=_text, help="the pull request's title")
+    add("--body", metavar="TEXT", type=_text, help="the pull request's description")
     add(
         "--task",
         metavar="TEXT",
+        type=_text,
         action="append",
         default=[],
         help="a task that the change is for; repeatable",
@@ -44,6 +47,10 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     add("--only", choices=["secrets"], help="skip every other analysis")
     add("--format", choices=["text", "json", "markdown", "sarif"], default="text")
+
+
+def _text(argument: str) -> str:
+    return decode(os.fsencode(argument))
 
 
 def run(arguments: Namespace) -> int:

@@ -61,9 +61,7 @@ def reason(finding: Finding) -> str:
             "It is gone from this pull request, but was public to its readers and still needs rotating."
         )
     elif finding.kind == "secret" and place.where == "file" and place.commit and not place.at_head:
-        sentences.append(
-            f"It was removed again, but is still in the history, in commit {short(place.commit)}."
-        )
+        sentences.append(f"It is in commit {short(place.commit)}.")
     if finding.allowed:
         sentences.append(f"({finding.allowed[0].upper()}{finding.allowed[1:]}.)")
     return " ".join(sentences)

@@ -5,6 +5,7 @@ from typing import Any
 
 import msgspec
 import sqlalchemy as sa
+from msgspec.structs import replace
 
 from bot.model.finding import Finding
 from bot.model.job import Job
@@ -19,7 +20,7 @@ _columns = pull_requests.c
 
 
 def save_result(connection: sa.Connection, job: Job, report: Report) -> None:
-    secrets = [finding for finding in report.findings if finding.kind == "secret"]
+    secrets = [replace(item, places=item.places[:1]) for item in report.findings if item.kind == "secret"]
     if report.base is None:  # a failed run knows nothing, and must not forget what still needs rotating
         secrets = list(last_findings(connection, job))
     row = {

@@ -63,7 +63,7 @@ def finding_of(identity: Identity, sightings: Sequence[Sighting], trusts_marks: 
         line=main.line,
         places=tuple(dict.fromkeys(seen.place for seen in shown)),
     )
-    return replace(finding, level="note", allowed="an inline comment") if is_allowed else finding
+    return replace(finding, level="note", allowed="allowed by an inline comment") if is_allowed else finding
 
 
 def _is_history(place: Place) -> bool:
