@@ -153,7 +153,8 @@ class ApiDiffs:
         if new.oid not in self._blobs:
             return replace(file, size=new.byte_size, unread="too much to read without git")
         read = with_blobs(file, self._blobs[new.oid], old_contents)
-        if len(edit.olds) == len(olds) == 1 and read.content == "text" and (file.additions or file.deletions):
+        is_plain_edit = len(edit.olds) == len(olds) == 1 and _bare(edit.entry).status != "added"
+        if is_plain_edit and read.content == "text" and (file.additions or file.deletions):
             # GitHub's counts are git's, while a comparison of blobs leaves out moved lines.
             return replace(read, additions=file.additions, deletions=file.deletions)
         return read
