@@ -4,12 +4,14 @@ The secret scan comes first and stands alone. The rest is imported only when it 
 failure cannot cost the scan's findings.
 """
 
+from importlib import import_module
 from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
 from bot.analysis.masking import masked
 from bot.analysis.secrets import rules_version, scan_change
+from bot.analysis.secrets.rulebook import searcher
 from bot.analysis.settings import load_settings, settings_findings
 from bot.analysis.verdict import decide, gaps_in
 from bot.model.change import Change
@@ -21,6 +23,13 @@ from bot.model.report import Report
 class Analysis(NamedTuple):
     report: Report
     cacheable: tuple[ScannedCommit, ...]
+
+
+def prepare(only: Literal["secrets"] | None = None) -> None:
+    """Load what nearly every analysis needs. Calling it is optional."""
+    searcher()
+    if not only:
+        import_module("bot.analysis.description")
 
 
 def cache_version(change: Change) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from msgspec.structs import replace
 
 from bot.analysis.classification import Work, classification_document, overall_impact
-from bot.analysis.code import profile_files, profiled_paths
+from bot.analysis.code import profiled_paths, profiling
 from bot.analysis.file_types import classify_files, classify_path
 from bot.analysis.findings import file_finding
 from bot.analysis.globs import path_matcher
@@ -39,15 +39,15 @@ def describe(report: Report, whole: Change, config: Config) -> Report:
     change = _without_ignored(whole, config)
     all_kinds = classify_files(whole.files, config, whole.attributes)
     kinds = {file.path: all_kinds[file.path] for file in change.files}
-    placements = place_files(change, kinds)
-    groups, split_advised = group_files(change, kinds, placements)
-    profiles, remarks = profile_files(change.files, kinds, change.contents)
-    suggestions = _judge_suggestions(whole)
-    work = [
-        Work(commit.sha, commit.author, commit_purpose(commit.message, commit.files), commit.files)
-        for commit in change.commits
-        if not commit.is_merge
-    ]
+    with profiling(change.files, kinds, change.contents) as (profiles, remarks):
+        placements = place_files(change, kinds)
+        groups, split_advised = group_files(change, kinds, placements)
+        suggestions = _judge_suggestions(whole)
+        work = [
+            Work(commit.sha, commit.author, commit_purpose(commit.message, commit.files), commit.files)
+            for commit in change.commits
+            if not commit.is_merge
+        ]
     purposes = [(item.purpose, sum(file.additions + file.deletions for file in item.files)) for item in work]
     metadata = {"source": "assay-check", "classified_at": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())}
     return replace(

@@ -1,8 +1,11 @@
 """`assay check`."""
 
 import os
+import threading
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Literal
 
 from msgspec.structs import replace
 
@@ -12,7 +15,6 @@ from bot.model.errors import InputError, failure_cause
 from bot.model.report import Report
 from bot.model.suggestion import ReviewComment
 from bot.model.text import decode
-from bot.pipeline import check_local, failed_report
 from bot.sources.git.reader import GitReader
 
 
@@ -59,6 +61,8 @@ def run(arguments: Namespace) -> int:
     except InputError:
         raise
     except Exception as error:
+        from bot.pipeline import failed_report
+
         report = failed_report(None, f"the analysis failed: {failure_cause(error)}")
     output.write(_rendered(report, arguments.format))
     return 1 if report.verdict in ("blocked", "incomplete") else 0
@@ -73,11 +77,32 @@ def _check(arguments: Namespace) -> Report:
 
         return check_url(arguments.pr, amend, arguments.only)
     reader = GitReader(arguments.repo or ".")
-    if arguments.staged:
-        change = reader.read_staged(arguments.base)
-    else:
-        change = reader.read_branch(arguments.base, arguments.head or "HEAD")
+    with _analysis_loading(arguments.only):
+        if arguments.staged:
+            change = reader.read_staged(arguments.base)
+        else:
+            change = reader.read_branch(arguments.base, arguments.head or "HEAD")
+    from bot.pipeline import check_local
+
     return check_local(reader, replace(amend(change), trusts_inline_allows=True), arguments.only)
+
+
+@contextmanager
+def _analysis_loading(only: Literal["secrets"] | None) -> Iterator[None]:
+    """Load the analysis while the block waits for git: on a small change each takes about as long."""
+
+    def load() -> None:
+        with suppress(Exception):  # it will fail again where it can be reported
+            from bot.analysis.assay import prepare
+
+            prepare(only)
+
+    loader = threading.Thread(target=load)
+    loader.start()
+    try:
+        yield
+    finally:
+        loader.join()
 
 
 def _amendment(arguments: Namespace) -> Callable[[Change], Change]:

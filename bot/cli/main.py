@@ -1,9 +1,11 @@
 """The `assay` command. Each subcommand's module is imported only when it runs, to keep the start quick."""
 
 import argparse
+import gc
 import os
 import sys
 from collections.abc import Sequence
+from functools import partial
 from importlib import import_module
 
 from bot.model.errors import InputError
@@ -21,10 +23,13 @@ COMMANDS = {
 
 
 def main(argv: Sequence[str]) -> int:
-    parser = argparse.ArgumentParser(prog="assay", description="Tells what a pull request is made of.")
+    # A fixed width, since asking for the terminal's would import three compression libraries.
+    layout = partial(argparse.HelpFormatter, width=100)
+    about = "Tells what a pull request is made of."
+    parser = argparse.ArgumentParser(prog="assay", description=about, formatter_class=layout)
     subparsers = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for name, summary in COMMANDS.items():
-        subparser = subparsers.add_parser(name, help=summary, description=summary)
+        subparser = subparsers.add_parser(name, help=summary, description=summary, formatter_class=layout)
         if name in argv[:1]:
             command = import_module(f"bot.cli.{name}")
             command.add_arguments(subparser)
@@ -37,6 +42,9 @@ def main(argv: Sequence[str]) -> int:
 
 
 def run() -> None:
+    # A thread that has waited for I/O would wait 5 ms more for the interpreter's lock, each time.
+    sys.setswitchinterval(0.0002)
+    gc.set_threshold(100_000)  # most objects here live to the end, so looking for garbage is wasted
     try:
         status = main(sys.argv[1:])
         sys.stdout.flush()
@@ -45,4 +53,8 @@ def run() -> None:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the exit flushes again
         status = 141
+    if sys.argv[1:2] == ["check"]:
+        os._exit(
+            status
+        )  # nothing is left to close, and taking the interpreter apart costs a tenth of the run
     sys.exit(status)

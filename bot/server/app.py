@@ -3,7 +3,6 @@
 import asyncio
 import gc
 import signal
-import sys
 
 import aiohttp
 import sqlalchemy as sa
@@ -85,8 +84,6 @@ async def serve(host: str, port: int) -> None:
     stopping = asyncio.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         asyncio.get_running_loop().add_signal_handler(number, stopping.set)
-    # Answering a webhook takes the interpreter's lock many times, and would wait 5 ms for it each time.
-    sys.setswitchinterval(0.0005)
     hosts = Hosts.from_environment()
     credentials = load_credentials()
     async with open_session(hosts) as session:

@@ -136,7 +136,9 @@ def test_the_pasted_commands_leave_out_a_blocked_file(project):
     project.stage(
         {"shop/cart.py": "cart = 1\n", "shop/cart_keys.py": f'TOKEN = "{synthetic.github_token()}"\n'}
     )
-    commands = project.check("--staged").output.partition("paste:")[2]
+    commands = project.check("--staged", "--body", "shop/cart.py shop/cart_keys.py").output.partition(
+        "paste:"
+    )[2]
     assert ":/shop/cart.py" in commands
     assert ":/shop/cart_keys.py" not in commands
 
@@ -152,7 +154,7 @@ def test_the_pasted_commands_commit_exactly_what_was_staged(tmp_path, first_comm
     repository.stage({"shop/cart's $(list) [x].py": "cart = 1\n", "shop/cart\n.py": "cart = 2\n"})
     staged = repository.git("write-tree")
     (tmp_path / "shop/cart\n.py").write_text("not staged\n")
-    output = assay("check", "--repo", tmp_path, "--staged", "--title", "Add the cart").output
+    output = assay("check", "--repo", tmp_path, "--staged", "--body", "Work on shop/").output
     subprocess.run(["bash", "-c", output.partition("paste:\n")[2]], cwd=tmp_path / "shop", check=True)
     assert repository.git("rev-parse", "HEAD^{tree}") == staged
     assert (tmp_path / "shop/cart\n.py").read_text() == "not staged\n"

@@ -7,7 +7,8 @@ interpreter's lock meanwhile and takes no deadline, so the only way to stop it i
 import gc
 import os
 import signal
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import NoReturn
 
 import msgspec
@@ -20,28 +21,38 @@ MAX_FAILURES = 3
 _MAX_WAIT_SECONDS = 30
 
 
-def run_isolated(paths: Sequence[str], profile: Callable[[str], CodeProfile]) -> dict[str, CodeProfile]:
-    """The profile of each path, but for those that failed and any after the last failure allowed."""
-    if not hasattr(os, "fork"):
-        return {path: profile(path) for path in paths}
+@contextmanager
+def isolated(paths: Sequence[str], profile: Callable[[str], CodeProfile]) -> Iterator[dict[str, CodeProfile]]:
+    """Works while the block runs. After it, the dict has all paths but those that failed or came too late."""
     profiles: dict[str, CodeProfile] = {}
-    for _ in range(MAX_FAILURES):
-        finished = _run_child(paths, profile) if paths else []
+    with _child(paths, profile) as finished:
+        yield profiles
+    for failures in range(1, MAX_FAILURES + 1):
         profiles.update(zip(paths, finished, strict=False))
         paths = paths[len(finished) + 1 :]
-    return profiles
+        if not paths or failures == MAX_FAILURES:
+            return
+        with _child(paths, profile) as finished:
+            pass
 
 
-def _run_child(paths: Sequence[str], profile: Callable[[str], CodeProfile]) -> list[CodeProfile]:
+@contextmanager
+def _child(paths: Sequence[str], profile: Callable[[str], CodeProfile]) -> Iterator[list[CodeProfile]]:
+    finished: list[CodeProfile] = []
+    if not paths:
+        yield finished
+        return
     reader, writer = os.pipe()
     child = os.fork()
     if child == 0:
         _work(paths, profile, writer)
     os.close(writer)
-    with open(reader, "rb") as pipe:
-        lines = pipe.read().splitlines()
-    os.waitpid(child, 0)
-    return [msgspec.json.decode(line, type=CodeProfile) for line in lines]
+    try:
+        yield finished
+    finally:
+        with open(reader, "rb") as pipe:
+            finished += (msgspec.json.decode(line, type=CodeProfile) for line in pipe)
+        os.waitpid(child, 0)
 
 
 def _work(paths: Sequence[str], profile: Callable[[str], CodeProfile], writer: int) -> NoReturn:

@@ -3,7 +3,7 @@
 import os
 import subprocess
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import IO
 
@@ -45,8 +45,11 @@ class Git:
         self._environment = {**inherited, **_FIXED_VARIABLES, **(environment or {})}
 
     def run(self, *arguments: str, stdin: bytes = b"") -> bytes:
-        with self.stream(*arguments, stdin=stdin) as output:
-            return output.read()
+        with self._start(arguments) as process:
+            output, complaints = process.communicate(stdin)
+        if process.returncode:
+            raise self._failure(arguments[0], complaints)
+        return output
 
     def text(self, *arguments: str) -> str:
         return self.run(*arguments).decode(errors="replace").strip()
@@ -54,17 +57,7 @@ class Git:
     @contextmanager
     def stream(self, *arguments: str, stdin: bytes = b"") -> Iterator[IO[bytes]]:
         """Give git's output as it comes. Leaving before its end stops git; reaching it checks the status."""
-        pipe = subprocess.PIPE
-        try:
-            process = subprocess.Popen(
-                ["git", "-C", self.path, *_FIXED_SETTINGS, *arguments],
-                stdin=pipe,
-                stdout=pipe,
-                stderr=pipe,
-                env=self._environment,
-            )
-        except FileNotFoundError:
-            raise GitError("git is not installed, or not on the PATH.") from None
+        process = self._start(arguments)
         assert process.stdin and process.stdout and process.stderr
         complaints: list[bytes] = []
         # Each pipe needs its own thread, or a full one would stall git.
@@ -85,7 +78,7 @@ class Git:
                 for thread in threads:
                     thread.join()
         if finished and process.returncode:
-            raise self._failure(arguments[0], b"".join(complaints).decode(errors="replace"))
+            raise self._failure(arguments[0], b"".join(complaints))
 
     def resolve(self, revision: str) -> str:
         """The id of the commit that a user's revision names."""
@@ -113,7 +106,16 @@ class Git:
                 "Run `git fetch --unshallow` (in GitHub Actions, check out with `fetch-depth: 0`)."
             )
 
-    def _failure(self, command: str, complaint: str) -> GitError:
+    def _start(self, arguments: Sequence[str]) -> subprocess.Popen[bytes]:
+        command = ["git", "-C", self.path, *_FIXED_SETTINGS, *arguments]
+        pipe = subprocess.PIPE
+        try:
+            return subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe, env=self._environment)
+        except FileNotFoundError:
+            raise GitError("git is not installed, or not on the PATH.") from None
+
+    def _failure(self, command: str, complaints: bytes) -> GitError:
+        complaint = complaints.decode(errors="replace")
         if "not a git repository" in complaint:
             return GitError(f"{os.path.abspath(self.path)} is not a git repository.")
         lines = complaint.strip().splitlines() or ["no reason given"]

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.analysis.code import budget, isolation, profile_files, profiled_paths
+from bot.analysis.code import budget, isolation, profiled_paths, profiling
 from bot.analysis.code.languages import PYTHON
 from bot.analysis.code.profile import profile
 from bot.model.change import FileChange, Hunk
@@ -12,6 +12,12 @@ from bot.model.files import FileKind
 
 SOURCE = FileKind("service", "internal", "source")
 SCANNER = "# naïve\ndef up(df):\n    return df[df['close'] > df['open']]\n"
+
+
+def profile_files(*arguments):
+    with profiling(*arguments) as (profiles, remarks):
+        pass
+    return profiles, tuple(remarks)
 
 
 def changed(path, additions=1, status="modified", **fields):
@@ -103,7 +109,9 @@ def test_after_three_failures_the_rest_is_left_out():
     def crash_on_capitals(path):
         return os._exit(1) if path.isupper() else profile("", PYTHON)
 
-    assert list(isolation.run_isolated("aBcDEf", crash_on_capitals)) == ["a", "c"]
+    with isolation.isolated("aBcDEf", crash_on_capitals) as profiles:
+        pass
+    assert list(profiles) == ["a", "c"]
 
 
 PIECES = [
