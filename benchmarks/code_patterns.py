@@ -12,6 +12,8 @@ from collections import Counter
 from pathlib import Path
 from typing import get_args
 
+from msgspec import Struct
+
 from bot.analysis.code.languages import PYTHON
 from bot.analysis.code.profile import profile
 from bot.model.code import Pattern
@@ -21,25 +23,41 @@ from bot.model.text import decode
 PATTERNS = get_args(Pattern)
 
 
-def score_labelled(clones: str, split: str, show_errors: bool) -> None:
+class Example(Struct):
+    owner: str
+    name: str
+    label: str
+    text: str
+
+
+def labelled_files(clones: str, split: str) -> list[Example]:
     with Path(__file__).with_suffix(".tsv").open(encoding="utf-8") as file:
         rows = [row for row in csv.DictReader(file, delimiter="\t") if row["split"] == split]
-    answers: Counter[tuple[str, str]] = Counter()
+    examples = []
     for row in rows:
         owner, name = row["repository"].split("/")
         show = ["git", "-C", clones.format(owner=owner, name=name), "show", f"{row['commit']}:{row['path']}"]
-        found = profile(decode(subprocess.check_output(show)), PYTHON)
-        answers[row["label"], found.pattern_type] += 1
-        if show_errors and found.pattern_type != row["label"]:
-            print(
-                f"{row['repository']} {row['path']}: {row['label']}, not {found.pattern_type} {found.evidence}"
-            )
+        text = decode(subprocess.check_output(show))
+        examples.append(Example(owner, f"{row['repository']} {row['path']}", row["label"], text))
+    return examples
 
+
+def score_labelled(clones: str, split: str, show_errors: bool) -> None:
+    answers: Counter[tuple[str, str]] = Counter()
+    for example in labelled_files(clones, split):
+        found = profile(example.text, PYTHON)
+        answers[example.label, found.pattern_type] += 1
+        if show_errors and found.pattern_type != example.label:
+            print(f"{example.name}: {example.label}, not {found.pattern_type} {found.evidence}")
+    print_answers(answers)
+
+
+def print_answers(answers: Counter[tuple[str, str]]) -> None:
     print(f"{'label / answer':<16}" + "".join(f"{pattern:>10}" for pattern in PATTERNS))
     for label in PATTERNS:
         print(f"{label:<16}" + "".join(f"{answers[label, pattern]:>10}" for pattern in PATTERNS))
     right = sum(answers[pattern, pattern] for pattern in PATTERNS)
-    print(f"{right} of {len(rows)} right: {right / len(rows):.1%}")
+    print(f"{right} of {answers.total()} right: {right / answers.total():.1%}")
 
 
 def count_false_alarms(tree: Path) -> None:

@@ -116,7 +116,56 @@ TEST_IN_HELPER = """
         if dips(frame, cursor):
             hits.append(cursor)
 """
+TABLE_OF_SYMBOLS = """
+    for _, today in listing.iterrows():
+        frame = download(today["symbol"])
+        if frame["close"].iloc[-1] > frame["close"].rolling(20).max().iloc[-2]:
+            hits.append(today["symbol"])
+"""
+WINDOW_IN_HELPER = """
+    def ceiling(frame, before):
+        return frame.loc[before - timedelta(days=1000) : before]["High"].max()
+
+    for today in hits:
+        if frame.loc[today, "Open"] >= ceiling(frame, today):
+            print(today)
+"""
+PAYS_AND_IS_PAID = """
+    for cursor in range(len(frame)):
+        today = frame["close"].iloc[cursor]
+        if today > frame["sma20"].iloc[cursor]:
+            held -= lot * today
+        else:
+            held += lot * today
+"""
+ALL_IN_OR_OUT = """
+    for _, today in frame.iterrows():
+        if today["rsi"] < 30:
+            held = before / today["close"]
+        elif today["rsi"] > 70:
+            before = held * today["close"]
+"""
+FIXED_HOLD = """
+    def backtest(frame):
+        trades = []
+        for cursor in range(len(frame) - 5):
+            if frame["signal"].iloc[cursor]:
+                trades.append(frame["close"].iloc[cursor + 5] / frame["open"].iloc[cursor + 1] - 1)
+        return trades
+"""
+HOSTED_PLATFORM = """
+    def handle_data(context, frame):
+        if frame[stock]["close"] > context.average:
+            order_target(stock, 100)
+"""
 EXAMPLES = [
+    ("model-a", TABLE_OF_SYMBOLS),
+    ("model-a", "import pandas\nhits = frame[frame.close.gt(frame.close.rolling(50).mean())]"),
+    ("model-c", WINDOW_IN_HELPER),
+    ("backtest", PAYS_AND_IS_PAID),
+    ("backtest", ALL_IN_OR_OUT),
+    ("backtest", FIXED_HOLD),
+    ("backtest", HOSTED_PLATFORM),
     ("model-a", MASKS),
     ("model-a", LATEST_ROW),
     ("model-a", "hits = frame[frame['ema9'] > frame['ema20']]\nimport pandas"),
@@ -166,6 +215,28 @@ ORDINARY = {
     "a method called close": "import pandas\non_exit(file.close)\nlarge = df[df['size'] > 3]",
     "loading rows by date": "for _, row in df.iterrows():\n    if row['date'] > last:\n        save(row['close'])",
     "counting": "print((df['close'] > 10).sum(), (df['volume'] > 1e6).sum())",
+    "a simulation of something else": """
+        import numpy as np
+        def simulate(portfolio, balance):
+            for i in range(len(steps)):
+                balance += steps[i] * cost
+    """,
+    "a loader that checks its prices": """
+        # Downloads daily bars into the cache.
+        import sqlite3
+        def store(symbol, connection):
+            response = requests.get(URL, params={"symbol": symbol})
+            df = pd.DataFrame(response.json())
+            df["date"] = pd.to_datetime(df["date"])
+            if df["close"].max() > 1e9:
+                raise ValueError(symbol)
+            df.to_sql("bars", connection)
+            connection.commit()
+    """,
+    "directional movement": """
+        df["up"] = df["high"].diff() / df["close"]
+        df["plus"] = np.where((df["up"] > df["down"]) & (df["up"] > 0), df["up"], 0)
+    """,
     "log levels": "for date in dates:\n    print(date, level)",
 }
 

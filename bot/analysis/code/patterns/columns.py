@@ -14,21 +14,20 @@ _AGAINST_ZERO = re.compile(r"[<>]=? *0(?:\.0)?$")
 _OPENS_MASK = re.compile(r"(?:[\w\]]\[|[&|~]|where\(|select\(\[)[\s(]*$")
 _JOINS_MASK = re.compile(r"\s*\)\s*[&|]")
 # `where(a > b, volume, -volume)` computes an indicator; `where(a > b, 1, 0)` gives a signal.
-_CHOOSES_VALUE = re.compile(r",\s*(?!True|False|np\.nan)[A-Za-z_][\w.]*\[[^\n]{1,60}\],")
+_CHOOSES_VALUE = re.compile(
+    r"(?:\) *[&|] *\([^()\n]{1,60}\))?,\s*(?!True|False|np\.nan)[A-Za-z_][\w.]*\[[^\n]{1,60}\],"
+)
 _PRICE_NAME = re.compile(r"(?i)(?:\b|_)(?:price|close|rsi|[es]?ma_?\d+|macd|atr|vwap)(?:\b|_)")
-_SCREENS = re.compile(r"(?i)def \w{0,30}(?:scan|screen)")
 _NO_CHOICE = re.compile(r"(?:\] *=|assert) *\(?$")
 _FLAG_MASK = re.compile(
     r"""\b(\w+)(?:\.loc)?\[~?\1\[["'][^"'\n]{1,40}["']\]\]|\.query\(f?["'][^"'\n]{0,200}[<>]"""
+    r"|\w\[\(?[\w.]{1,40}\.(?:gt|lt|ge|le|between)\("
 )
 _GROUPED = re.compile(r"""\.groupby\([^()]{0,60}(?i:ticker|symbol)(?![^()]{0,30}\)\.(?:size|count)\()""")
 
-# One comparison may be a sanity check. A screen makes several, or says that it is one.
-_MIN_LATEST_TESTS = 2
 
-
-def column_filters(program: Program) -> list[int]:
-    """Where rows are chosen by conditions on columns."""
+def column_filters(program: Program) -> tuple[list[int], list[int]]:
+    """Where rows are chosen by masks, and where single values of a table are tested."""
     masks = [match.start() for match in _FLAG_MASK.finditer(program.code)]
     latest_tests = []
     for step, on_prices in _comparisons(program):
@@ -39,13 +38,8 @@ def column_filters(program: Program) -> list[int]:
         if in_mask and (on_prices or _NAMED_COLUMN.search(step.text)):
             masks.append(step.start)
         elif on_prices and not _NO_CHOICE.search(before):
-            latest_tests.append(step)
-    is_screen = (
-        len(latest_tests) >= _MIN_LATEST_TESTS
-        or _SCREENS.search(program.code)
-        or any(_compares_prices(step) and _NAMED_COLUMN.search(step.text) for step in latest_tests)
-    )
-    return masks + [step.start for step in latest_tests] if masks or is_screen else []
+            latest_tests.append(step.start)
+    return masks, latest_tests
 
 
 def _compares_prices(step: Step) -> bool:

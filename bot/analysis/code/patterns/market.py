@@ -5,47 +5,37 @@ Columns and libraries tell, since a variable can be called anything.
 
 import re
 
+from bot.analysis.code.patterns.vocabulary import count_terms, fold
+
 _CLOSING_PRICE = "close|收盘|收盤|종가|終値"
-_INDICATORS = r"[es]ma\d*|ma\d+|vwap|atr\d*|rsi\d*|macd|ticker|pnl|sharpe"
+_INDICATORS = r"[es]ma\d*|ma\d+|vwap|atr\d*|rsi\d*|macd|ticker|pnl|sharpe|涨跌幅|换手率|最新价"
 _FIELDS = "open|high|low|volume|price|gap|symbol|returns?|positions?|signals?|成交量"
 _LIBRARIES = (
     "yfinance|talib|pandas_ta|ta|pandas_datareader|pandas_market_calendars|polygon|alpaca|alpaca_trade_api|"
-    "ccxt|akshare|tushare|baostock|ib_insync|backtrader|backtesting|vectorbt|zipline|bt"
+    "ccxt|akshare|tushare|baostock|ib_insync|backtrader|backtesting|vectorbt|zipline|bt|pyalgotrade|freqtrade|rqalpha|jqdata"
 )
-_BESIDE_PRICE = {"volume", "returns", "position", "positions", "signal", "signals"}
+_TELLING_PAIRS = (
+    {"open", "high"},
+    {"open", "low"},
+    *({"price", other} for other in ("volume", "returns", "position", "positions", "signal", "signals")),
+)
+# One of these may be chance, as `ticker` is in plotting code, but not three.
 _TRADE_TALK = (
-    "ticker",
-    "ohlc",
-    "backtest",
-    "candle",
-    "stock",
-    "stop_loss",
-    "entry_price",
-    "bid_price",
-    "polygon.io",
+    "ticker ohlc backtest candle stock stoploss entryprice exitprice buyprice sellprice bidprice polygon.io "
+    "sharpe drawdown pnl slippage winrate macd cagr portfolio takeprofit bullish breakout tradingstrategy "
+    "cerebro handledata handlebar ordertarget ordershares setuniverse setbenchmark initialcash"
 )
+_MUCH_TALK = 3
 
 # A bare `.close` is more often a method than a column.
 _KEY = re.compile(
     r"""["']([^"'\n]{1,40})["']\]|\.(Close|close(?=[.\[]| *[-+*/<>])|[Hh]igh|[Ll]ow|[Vv]olume)\b(?!\()"""
 )
-_WORD = re.compile(r"[a-z]+\d*|收[盘盤]|종가|終値|成交量")
+_WORD = re.compile(r"[a-z]+\d*|收[盘盤]|종가|終値|成交量|涨跌幅|换手率|最新价")
 _SURE_COLUMN = re.compile(f"{_CLOSING_PRICE}|{_INDICATORS}")
 _LIKELY_COLUMN = re.compile(_FIELDS)
 _IMPORT = re.compile(rf"(?:import|from) (?:{_LIBRARIES})\b(?![\w ]*=)")
-_TABLES = (
-    "pandas",
-    "numpy",
-    ".iloc[",
-    ".loc[",
-    "df[",
-    ".rolling(",
-    ".iterrows(",
-    ".itertuples(",
-    ".at[",
-    ".groupby(",
-    "].shift(",
-)
+_TABLES = "pandas numpy .iloc[ .loc[ df[ .rolling( .iterrows( .itertuples( .at[ .groupby( ].shift("
 
 _INTRADAY = re.compile(
     r"""["'/](?:\d+ ?(?:m|min|minute|h|hour)|\d+t|minute|hour)["'/]|between_time\(|0?9:30|time\(9, ?30\)"""
@@ -62,12 +52,12 @@ def is_market_code(code: str) -> bool:
     # Data vendors shorten the columns of a bar to their initials.
     if "c" in keys and len(keys & {"o", "h", "l", "v"}) >= 2 and not keys & {"a", "b"}:
         sure, likely = sure + 1, likely + 1
-    lowered = code.lower()
-    talk = any(word in lowered for word in _TRADE_TALK)
-    if _IMPORT.search(code) and (sure or likely or talk):
+    talk = count_terms(_TRADE_TALK, fold(code))
+    if talk >= _MUCH_TALK or (_IMPORT.search(code) and (sure or likely or talk)):
         return True
-    if any(word in code for word in _TABLES):
-        return sure > 0 or (talk and likely >= 2) or ("price" in words and bool(words & _BESIDE_PRICE))
+    if count_terms(_TABLES, code):
+        paired = any(pair <= words for pair in _TELLING_PAIRS)
+        return sure > 0 or paired or (talk > 0 and likely + ("volume" in words) >= 2)
     return sure >= 2 or (sure > 0 and likely + talk >= 2)
 
 

@@ -31,12 +31,18 @@ _NODES = {
         {"kind": "call", "has": {"field": "function", "regex": r"^(self\.)?\w+$|\.append$"}},
     ]
 }
-_NAME = re.compile(r"""["'][^"'\n]*["']|\blen\([^()]*\)|((?<![\w.])(?:self\.)?[^\W\d]\w*)""")
+# Strings, lengths and a row's symbol are skipped: what is fetched for a symbol is a new table, not that row.
+_NAME = re.compile(
+    r"""["'][^"'\n]*["']|\blen\([^()]*\)"""
+    r"""|\b\w+(?:\.|\[["']|\.get\(["'])(?i:symbol|ticker|(?:ts_)?code|代码)\b["']?"""
+    r"|((?<![\w.])(?:self\.)?[^\W\d]\w*)"
+)
 # Functions that show or test results compare values too, but find nothing.
 _BYSTANDER = re.compile(
     r"^_*(?:plot|draw|render|print|display|show|format|test)(?:_|$)|_plot$|^setup"
     r"|^_*(?:create|make|build|generate|save)_.*(?:chart|plot|report)"
 )
+_PARAMETER = re.compile(r"[(,]\s*(?!self\b)(\w+)(?=\s*[,:=)])")
 _ROW_KEY = re.compile(r"[\[,] *[\w .]+(?=[\]\[,)])")
 _TIME_OR_SIZE = re.compile(
     r"(?i:(?<![a-z])(?:date|time|datetime|timestamp|days)(?![a-z])|\.index|\.hour|\.year|日期)"
@@ -53,6 +59,10 @@ class Step(Struct, frozen=True, gc=False):
     text: str  # the value, the comparison or the arguments
     names: frozenset[str]  # the variables that `text` reads
 
+    @property
+    def writes(self) -> bool:
+        return self.kind in ("assign", "update") or self.target.endswith(".append")
+
 
 class Block(Struct, frozen=True, gc=False):
     """A function or a loop."""
@@ -62,6 +72,7 @@ class Block(Struct, frozen=True, gc=False):
     end: int
     name: str  # a function's name, or a loop's variables
     over: str = ""  # what a loop runs over, or its condition
+    parameters: tuple[str, ...] = ()  # a function's, without `self`
 
 
 def names_in(text: str) -> frozenset[str]:
@@ -125,7 +136,8 @@ class Program:
                 if _BYSTANDER.search(name.lower()):
                     skip_until = end
                 else:
-                    self.functions.append(Block("function", start, end, name))
+                    parameters = tuple(_PARAMETER.findall(self._field(node, "parameters")))
+                    self.functions.append(Block("function", start, end, name, parameters=parameters))
             elif kind in ("for_statement", "while_statement"):
                 open_loops = [*(outer_end for outer_end in open_loops if outer_end > start), end]
                 if len(open_loops) > _MAX_LOOP_DEPTH:

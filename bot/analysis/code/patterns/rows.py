@@ -20,10 +20,13 @@ _NOT_ROWS = re.compile(
 )
 _SUBSCRIPT = re.compile(r"(\b\w+|[\])])\[(?=([^\[\]]{1,60}))")
 _ROW_NUMBER = re.compile(r"\.iloc\[([^\[\]:,]{1,60})[\],]")
+_WHOLE_ROWS = re.compile(r"(?:[\w.]+\.iloc\[[\w +-]+\](?:, *)?)+")
+_CALLS_FUNCTION = re.compile(r"(?:self\.)?\w+\([^(),]+,")
 _FEW_TURNS = re.compile(r"range\((?:-?\d, *)?-?\d\)|.*\[:\d\]")
 _DRAWS = re.compile(r"\b(?:plt|ax\w{0,3})\.\w+\(")
 _PICKS_POINT = re.compile(r"\.(?:idx|arg)(?:max|min)\(|find_peaks\(|argrel\w+\(")
 _DATE_WINDOW = re.compile(r"[Tt]imedelta\(|DateOffset\(")
+_MOVED_BACK = re.compile(r"\b(\w+) *- *(?:\w+\.)?(?:[Tt]imedelta|DateOffset)\(")
 _LEVEL_FINDER = re.compile(r"(?:\b|_)(?:levels?|pivots?|significance|swing|support|resistance)(?:\b|_)")
 _HISTORY_SLICE = re.compile(r"\[[^\[\]:]{0,40}:[^\[\]]{0,40}\]|\.index *[<>]")
 
@@ -37,10 +40,17 @@ class Walk(Struct, frozen=True):
     derived: frozenset[str]  # variables that hold something of the current row
     reads: tuple[Step, ...]  # the steps that use the current row
     looks_back: bool  # it also reads a neighbouring row
+    over_dates: bool
 
     @property
     def tests(self) -> list[Step]:
         return [step for step in self.reads if step.kind == "compare"]
+
+    @property
+    def takes_neighbours(self) -> bool:
+        """It holds a row and its neighbour side by side, as `iloc[i]` and `iloc[i - 1]`."""
+        taken = [step.text for step in self.reads if _WHOLE_ROWS.fullmatch(step.text)]
+        return self.looks_back and "".join(taken).count(".iloc[") > 1
 
 
 def find_walks(program: Program) -> list[Walk]:
@@ -55,7 +65,8 @@ def scanning_walks(program: Program, walks: list[Walk]) -> list[Walk]:
         for walk in walks
         if not _DRAWS.search(program.text_of(walk.loop))
         and (
-            any(map(_weighs, walk.tests))
+            walk.takes_neighbours
+            or any(map(_weighs, walk.tests))
             or any(helper in testers for _, helper in _calls_with_row(program, walk))
         )
     ]
@@ -87,7 +98,7 @@ def repeated_searches(program: Program, walks: list[Walk], *, long_lookback: boo
             continue
         found = [start for start in searches if loop.start < start < loop.end]
         found += [call.start for call, helper in _calls_with_row(program, walk) if helper in searchers]
-        if not found and not walk.looks_back and _OVER_DATES.search(loop.over):
+        if not found and not walk.looks_back and walk.over_dates:
             found = _window_searches(program, walk, windows, window_readers)
         if found:
             return [loop.start, *found]
@@ -140,31 +151,48 @@ def _as_walk(program: Program, loop: Block) -> Walk | None:
     if not cursor or (not gives_rows and _NOT_ROWS.search(loop.over)):
         return None
 
-    walk = _follow_cursor(loop, cursor, steps, gives_rows)
-    if _OVER_DATES.search(loop.over) or (walk.reads and (gives_rows or counts)):
+    over_dates = bool(_OVER_DATES.search(loop.over)) or _gives_dates(program, loop)
+    walk = _follow_cursor(loop, cursor, steps, gives_rows=gives_rows, over_dates=over_dates)
+    if over_dates or (walk.reads and (gives_rows or counts)):
         return walk
     # Any other collection, such as a list of candidates, must hold row numbers.
     numbered = (index for step in walk.reads for index in _ROW_NUMBER.findall(step.text))
     return walk if any(names_in(index) & walk.positions for index in numbered) else None
 
 
-def _follow_cursor(loop: Block, cursor: frozenset[str], steps: list[Step], gives_rows: bool) -> Walk:
+def _gives_dates(program: Program, loop: Block) -> bool:
+    """The loop's variable has a period taken from it, in the loop or in a function that it is handed to."""
+    places = [(loop.name, loop)]
+    for call, helper in program.calls_in(loop):
+        arguments = [argument.strip() for argument in call.text.strip("()").split(",")]
+        places += [
+            (name, helper)
+            for name, given in zip(helper.parameters, arguments, strict=False)
+            if given == loop.name
+        ]
+    return any(name in _MOVED_BACK.findall(program.text_of(block)) for name, block in set(places))
+
+
+def _follow_cursor(
+    loop: Block, cursor: frozenset[str], steps: list[Step], *, gives_rows: bool, over_dates: bool
+) -> Walk:
     """Traces the loop's variables through its body. A position is no row until something is looked up."""
-    spans_table = "len(" in loop.over or ".shape[0]" in loop.over or bool(_OVER_DATES.search(loop.over))
+    spans_table = "len(" in loop.over or ".shape[0]" in loop.over or over_dates
     positions = set(cursor)
     derived = set(cursor) if gives_rows else set()
     reads = []
     looks_back = False
     for step in steps:
         indexes = _indexes(step.text, positions) if step.names & positions else []
-        hands_over = spans_table and step.kind == "call" and step.names & cursor
+        calls = step.kind == "call" or (over_dates and _CALLS_FUNCTION.match(step.text))
+        hands_over = spans_table and calls and step.names & cursor
         uses_row = indexes or hands_over or step.names & derived
         if uses_row:
             reads.append(step)
             looks_back |= any(map(_NEIGHBOUR.fullmatch, indexes))
         if step.kind == "assign" and "[" not in step.target and (uses_row or step.names & positions):
             (derived if uses_row else positions).update(names_in(step.target))
-    return Walk(loop, cursor, frozenset(positions), frozenset(derived), tuple(reads), looks_back)
+    return Walk(loop, cursor, frozenset(positions), frozenset(derived), tuple(reads), looks_back, over_dates)
 
 
 def _indexes(text: str, positions: set[str]) -> list[str]:

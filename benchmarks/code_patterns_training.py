@@ -1,0 +1,107 @@
+"""Fits the weights that tell backtests and scanners from other market code, on the `dev` files.
+
+Each question is a logistic regression. A clue may only count in the direction given here, and its weight is
+drawn towards a common value: a few hundred files are too few to learn more than that.
+"""
+
+import argparse
+import json
+from collections import Counter
+
+import numpy as np
+from msgspec import Struct
+
+from benchmarks.code_patterns import Example, labelled_files, print_answers
+from bot.analysis.code.languages import PYTHON
+from bot.analysis.code.patterns import clues, market
+from bot.analysis.code.patterns.clues import Clues, Question
+from bot.analysis.code.patterns.program import Program
+from bot.analysis.code.profile import profile
+from bot.analysis.code.source import Source
+
+FOR: dict[Question, str] = {
+    "backtest": "row loop, records written, records updated, records by row, backtest words, account words, "
+    "costs words, performance words, trades words, position words, orders words, forward words, "
+    "backtest functions, backtest header",
+    "scanner": "row tests, neighbouring rows, masks, value tests, any test, share of tests, groups, "
+    "scan words, picks words, limits words, latest words, signals words, scan functions, search functions, "
+    "scan header",
+}
+AGAINST: dict[Question, str] = {
+    "backtest": "picks words, latest words, storage words, web words, tests words, live words, scan header, "
+    "support header",
+    "scanner": "size, account words, trades words, performance words, storage words, web words, tests words, "
+    "learning words, indicator functions, support header",
+}
+USUAL_WEIGHT = 0.4
+PULL = 1.0
+# Helpers are a larger share of the sample than of the files whose pattern matters.
+HELPER_IMPORTANCE = 0.6
+STEPS = 5000
+FOLDS = 10
+
+
+class Row(Struct):
+    example: Example
+    clues: Clues
+
+
+def open_questions(examples: list[Example]) -> list[Row]:
+    """The files that the weights have to decide."""
+    rows = []
+    for example in examples:
+        source = Source(example.text, PYTHON)
+        program = Program(source)
+        shapes = clues.Shapes(program)
+        if market.is_market_code(source.code) and not shapes.simulation:
+            rows.append(Row(example, clues.gather(source.text, program, shapes)))
+    return rows
+
+
+def fit(question: Question, rows: list[Row]) -> Clues:
+    if question == "scanner":
+        rows = [row for row in rows if row.example.label != "backtest" and row.clues["any test"]]
+    signs = {"bias": 0} | dict.fromkeys(FOR[question].split(", "), 1)
+    signs |= dict.fromkeys(AGAINST[question].split(", "), -1)
+    direction = np.array(list(signs.values()))
+    values = np.array([[row.clues[name] for name in signs] for row in rows], dtype=float)
+    labels = np.array([row.example.label for row in rows])
+    truth = labels == "backtest" if question == "backtest" else labels != "other"
+    importance = np.where(truth, 1, HELPER_IMPORTANCE)
+
+    # Gradient descent, with the longest step that is sure to converge.
+    rate = 1 / (np.linalg.norm(values, 2) ** 2 / 4 + PULL)
+    weights = np.zeros(len(signs))
+    for _ in range(STEPS):
+        errors = importance * (1 / (1 + np.exp(-values @ weights)) - truth)
+        weights -= rate * (values.T @ errors + PULL * abs(direction) * (weights - USUAL_WEIGHT * direction))
+        weights[weights * direction < 0] = 0
+    return {name: round(float(weight), 2) for name, weight in zip(signs, weights, strict=True)}
+
+
+def cross_validate(examples: list[Example], rows: list[Row]) -> None:
+    """Judges each file by weights that saw nothing from its repository's owner."""
+    owners = sorted({example.owner for example in examples})
+    answers: Counter[tuple[str, str]] = Counter()
+    for fold in range(FOLDS):
+        left_out = owners[fold::FOLDS]
+        seen = [row for row in rows if row.example.owner not in left_out]
+        clues.weights().update({question: fit(question, seen) for question in FOR})
+        for example in examples:
+            if example.owner in left_out:
+                answers[example.label, profile(example.text, PYTHON).pattern_type] += 1
+    print_answers(answers)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--clones", required=True, help="where the labelled repositories are")
+    examples = labelled_files(parser.parse_args().clones, "dev")
+    rows = open_questions(examples)
+    fitted = {question: fit(question, rows) for question in FOR}
+    clues.WEIGHTS_FILE.write_text(json.dumps(fitted, indent=2) + "\n", encoding="utf-8")
+    cross_validate(examples, rows)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,74 @@
+"""Chooses among the patterns, and says which lines show the choice."""
+
+import re
+
+from bot.analysis.code.patterns import backtests, clues, rows
+from bot.analysis.code.patterns.program import Program
+from bot.analysis.code.source import Source
+from bot.model.code import Pattern
+
+Found = tuple[Pattern, list[int], list[str]]  # with positions in the file, and notes
+
+_LEVEL_NOTE = "Searches the history again at every row: levels and pivots need computing beforehand"
+
+# For files whose tree is too broken to show anything, most specific first.
+_GENERIC_PATTERNS: dict[Pattern, str] = {
+    "backtest": r"\b(?:pnl|equity|cash|capital) *[-+*]=|\btrades\.append\(",
+    "model-c": r"\b\w{0,30}(?:level|pivot|significance)_\w{1,30} *\(",
+    "model-b": r"\.iloc\[[a-z_]+(?: *- *\d+)?\]|\.iterrows\(",
+    "model-a": r"""\w\[\(?\w+\[["'][^"'\n]{1,40}["']\] *[<>=!]|\.groupby\(""",
+}
+
+
+def decide(source: Source, *, on_market: bool, long_lookback: bool, broken: bool) -> Found | None:
+    program = Program(source)
+    found = _from_tree(source.text, program, long_lookback) if on_market else None
+    found = found or _unmistakable(program)
+    # A broken loop leaves its comparisons behind, which then look like filters.
+    if broken and on_market and (not found or found[0] == "model-a"):
+        found = _from_text(source.code) or found
+    return found
+
+
+def _from_tree(text: str, program: Program, long_lookback: bool) -> Found | None:
+    shapes = clues.Shapes(program)
+    found = clues.gather(text, program, shapes)
+    if shapes.simulation or clues.says_yes("backtest", found):
+        positions = (
+            shapes.simulation or backtests.bookkeeping(program) or [walk.loop.start for walk in shapes.walks]
+        )
+        return "backtest", positions, ["Simulates trades and measures their result"]
+    if positions := rows.level_lookups(program, shapes.walks):
+        return "model-c", positions, [_LEVEL_NOTE]
+    if not clues.says_yes("scanner", found):
+        return None
+    if positions := rows.repeated_searches(program, shapes.walks, long_lookback=long_lookback):
+        return "model-c", positions, [_LEVEL_NOTE]
+    if shapes.scans:
+        return _row_iteration(max(shapes.scans, key=lambda walk: len(walk.tests)))
+    if positions := shapes.masks + shapes.value_tests + shapes.groups:
+        notes = ["Filters on whole columns, with no loop over rows"]
+        return "model-a", positions, notes + ["Works on all symbols at once, in groups"] * bool(shapes.groups)
+    return None
+
+
+def _unmistakable(program: Program) -> Found | None:
+    """The two shapes that count whatever else the file holds, even if no column names a price."""
+    walks = rows.find_walks(program)
+    if positions := rows.level_lookups(program, [walk for walk in walks if "date" in walk.loop.over]):
+        return "model-c", positions, [_LEVEL_NOTE]
+    return next((_row_iteration(walk) for walk in walks if walk.takes_neighbours), None)
+
+
+def _row_iteration(walk: rows.Walk) -> Found:
+    note = (
+        "Compares each row with its neighbours in a loop" if walk.looks_back else "Tests rows one at a time"
+    )
+    return "model-b", [walk.loop.start, *(step.start for step in walk.reads[:2] + tuple(walk.tests))], [note]
+
+
+def _from_text(code: str) -> Found | None:
+    for pattern, expression in _GENERIC_PATTERNS.items():
+        if positions := [match.start() for match in re.finditer(expression, code)]:
+            return pattern, positions, []
+    return None
