@@ -98,7 +98,7 @@ class Rulebook:
             & facets["stem"].satisfied_by(parts[:1])
             & facets["ext"].satisfied_by((extension.lower() if dot and extension else "-",))
             & facets["infix"].satisfied_by(parts[1:-1])
-            & facets["first"].satisfied_by(("." if name[:1] == "." else "", *words[:1]))
+            & facets["first"].satisfied_by((_initial(name), *words[:1]))
             & facets["last"].satisfied_by(_last_words(words) + _last_words_of_type(base))
             & facets["word"].satisfied_by(words)
             & facets["ending"].satisfied_by(parts[0][-length:] for length in ENDING_LENGTHS)
@@ -120,6 +120,10 @@ class Rulebook:
             & facets["dirword"].satisfied_by(chain.from_iterable(words))
             & facets["dirlast"].satisfied_by(each[-1] for each in words if each)
         )
+
+
+def _initial(name: str) -> str:
+    return "." if name[:1] == "." else "^" if name[:1].isupper() else ""
 
 
 def _last_words(words: list[str]) -> list[str]:

@@ -16,38 +16,54 @@ EXAMPLES = {
         tests/test_cart.py  shop/conftest.py  cart/cart_test.go  src/Cart.test.tsx  spec/models/cart_spec.rb
         Shop.UnitTests/CartTests.cs  app/src/androidTest/java/Rules.kt  app/src/testDemo/shot.png
         tests/fixtures/notes.md  parser/testdata/go.mod  src/__snapshots__/cart.snap  e2e/login.ts
-        tests/migrations/001.sql  test/components/button.js  benches/parse.rs""",
+        tests/migrations/001.sql  test/components/button.js  benches/parse.rs
+        pkg/settings/load_test.go  src/config/tests.rs  shop/config/test_load.py""",
     "ui_component": """
         src/components/Button.tsx  src/components/Button/index.ts  app/views/carts/show.html.erb
         shop/templates/shop/cart.html  resources/views/cart.blade.php  src/app/cart.component.ts
         Sources/Cart/CartView.swift  Mac/MainWindowController.swift  app/src/main/res/layout/cart.xml
         app/src/main/java/com/acme/ui/cart/Row.kt  lib/shop_web/live/cart_live/index.ex  Pages/Cart.cshtml
-        app/javascript/controllers/cart_controller.js  src/routes/cart/+page.svelte  src/Button.stories.ts""",
+        app/javascript/controllers/cart_controller.js  src/routes/cart/+page.svelte  src/Button.stories.ts
+        Cart/CartViewModel+Paging.swift  src/tools/pinwidget.cpp  app/Filament/Resources/Pages/EditCart.php
+        src/Form/Type/CartType.php  assets/controllers/cart_controller.js  frontend/src/Cart/CartTotals.js
+        app/src/main/java/com/acme/feature/cart/CartRoute.kt  app/src/main/res/layout-w720dp/cart.xml
+        app/src/main/java/com/acme/ui/migration/ImportScreen.kt""",
     "api_route": """
         shop/urls.py  shop/views.py  shop/serializers.py  app/controllers/carts_controller.rb  config/routes.rb
         routes/web.php  app/Http/Requests/StoreCart.php  app/api/cart/route.ts  pages/api/cart.ts
         src/main/java/com/acme/cart/CartController.java  Shop/Dtos/Cart.cs  internal/handlers/cart.go
-        proto/cart.proto  openapi.yaml  app/schemas/cart.py  server/cart-router/add.ts""",
+        proto/cart.proto  openapi.yaml  app/schemas/cart.py  server/cart-router/add.ts
+        internal/api/cart_handlers.go  src/routes.rs  lib/shop_web/user_auth.ex  gen/cart.pb.go
+        Shop.Api/Filters/Paging.cs  Sources/App/Controllers/CartController.swift  src/cart/cart.gateway.ts
+        src/main/java/com/acme/cart/CreateCartRequest.java""",
     "service": """
         main.go  src/lib.rs  shop/pricing.py  lib/shop/tax.rb  src/cart.cpp  src/latest.ts  src/contest.py
         api/billing/invoices.py  frontend/src/api/cart.ts  ui/src/store/cart.ts  src/hooks/useCart.ts
         src/main/java/com/test/shop/Cart.java  src/main/java/org/acme/api/Plugin.java  nn/models/resnet.py
-        src/history.ts  src/security.py  src/license.rs  home/components/light/sensor.py  src/docs/render.py""",
+        src/history.ts  src/security.py  src/license.rs  home/components/light/sensor.py  src/docs/render.py
+        apps/api/src/cart/totals.ts  app/models/cart/importer.rb  lib/cart/controllers/cart_controller.dart
+        src/components/cart/useCart.ts  src/app/models/cart.model.ts  cmd/api/main.go  src/Polygon.js
+        src/main/kotlin/com/acme/component/Clock.kt""",
     "database": """
         shop/models.py  shop/migrations/0001_initial.py  db/migrate/1_create_carts.rb  app/models/cart.rb
         prisma/schema.prisma  src/main/java/com/acme/CartRepository.java  src/cart/cart.entity.ts  queries.sql
-        Shop/Data/ShopDbContext.cs  priv/repo/migrations/1_carts.exs  src/main/resources/db/changelog/1.xml""",
+        Shop/Data/ShopDbContext.cs  priv/repo/migrations/1_carts.exs  src/main/resources/db/changelog/1.xml
+        Shop/CartRepository.Queries.cs  data/src/main/java/com/acme/CartRepositoryImpl.kt  app/crud/cart.py
+        internal/cart/repository.go  internal/storage/postgres/cart.go  lib/shop/accounts/user.ex
+        db/knex_migrations/1.js  src/Entity/Api/Token.php""",
     "documentation": """
         README.md  LICENSE  LICENSE-MIT  CHANGELOG  docs/images/flow.png  docs/conf.py  tests/README.md
         api/NOTES.rst  examples/basic.py  .changeset/quick-dogs.md  .github/pull_request_template.md""",
     "build_config": """
         package.json  yarn.lock  go.mod  Makefile  Dockerfile.dev  setup.py  build.gradle.kts  Shop/Shop.csproj
         .github/workflows/test.yml  vite.config.ts  jest.config.js  scripts/release.py  infra/main.tf  mix.exs
-        requirements-dev.txt  .env.example  config/database.yml  docs/package.json  src/CMakeLists.txt""",
+        requirements-dev.txt  .env.example  config/database.yml  docs/package.json  src/CMakeLists.txt
+        config/environments/test.rb  shop/settings/test.py  migrations/alembic.ini""",
     "styling": "src/components/Button.module.css  app/assets/site.scss  src/Card.styles.ts  res/values/colors.xml",
     "other": """
         locale/de/LC_MESSAGES/django.po  src/i18n/fr.json  config/locales/en.yml  public/logo.svg  notes.xyz
-        static/fonts/inter.woff2  app/src/main/res/values-de/strings.xml  App/Assets.xcassets/Contents.json""",
+        static/fonts/inter.woff2  app/src/main/res/values-de/strings.xml  App/Assets.xcassets/Contents.json
+        lib/l10n/app_localizations_de.dart  res/drawable-hdpi/cart.xml  templates/struct.rs.jinja""",
 }
 
 
