@@ -21,7 +21,7 @@ class Match(Struct, frozen=True):
 def match_pattern(source: Source, *, long_lookback: bool, broken: bool) -> Match | None:
     code = source.code
     on_market = market.is_market_code(code)
-    if not on_market and ".iloc[" not in code and "dates" not in code:
+    if not on_market and not _may_be_unmistakable(code):
         return None
     # Ordinary Python has left by now, without paying for the detectors' regular expressions.
     from bot.analysis.code.patterns.decision import decide
@@ -35,6 +35,11 @@ def match_pattern(source: Source, *, long_lookback: bool, broken: bool) -> Match
         notes.append("D-1 metric alignment required: columns are shifted to the previous row")
     lines = {source.line_at(position) for position in positions[:_MAX_EVIDENCE]}
     return Match(pattern, _source_type(pattern, code, on_market), tuple(notes), tuple(sorted(lines)))
+
+
+def _may_be_unmistakable(code: str) -> bool:
+    """A neighbouring row or a loop over dates, which can count without market data."""
+    return bool(re.search(r"\.iloc\[\w+ *[-+]", code) or re.search(r" in [^\n]{0,40}dates\b", code))
 
 
 def _source_type(pattern: Pattern, code: str, on_market: bool) -> SourceType:
