@@ -13,19 +13,9 @@ if TYPE_CHECKING:
 
 # No pattern can do without one of these, and most Python has none.
 _CLUES = (
-    *(
-        "pandas",
-        "numpy",
-        "df[",
-        ".iloc[",
-        ".loc[",
-        ".rolling(",
-        ".groupby(",
-        ".iterrows(",
-        ".itertuples(",
-        "dates:",
-    ),
-    *('lose"]', "lose']", '"c"]', "'c']", "backt", "zipline", "vectorbt", "yfinance", "talib"),
+    *("pandas", "numpy", "df[", ".iloc[", ".loc[", ".rolling(", ".groupby(", ".iterrows(", ".itertuples("),
+    *('lose"]', "lose']", '"c"]', "'c']", "dates:", "backt", "Backtest", "handle_data", "handlebar"),
+    *("zipline", "vectorbt", "yfinance", "talib", "akshare", "tushare", "baostock", "ccxt"),
 )
 _SCAN_TERMS = ("ticker", "stock", "price", "volume", "gap", "close", "moving average", "breakout")
 
