@@ -21,6 +21,13 @@ IMPACT_OF_TYPE: dict[FileType, Impact] = {
     "other": "mixed",
 }
 
+TYPE_RULES = (
+    "types/1-format-tests-docs",
+    "types/2-assets-data-build",
+    "types/3-roles-by-name",
+    "types/4-roles-by-folder",
+)
+
 _NO_SETTINGS = Config()
 _LOCK_FILE = Rule("lock-file", "build_config")
 _UNKNOWN = Rule("no-rule", "other")
@@ -38,8 +45,8 @@ def classify_path(path: str, config: Config = _NO_SETTINGS) -> FileKind:
 
 @lru_cache(maxsize=65_536)
 def _classify_by_rules(path: str) -> FileKind:
-    rule = _rulebook("types.rules").first_match(path) or _UNKNOWN
-    origin = _rulebook("origins.rules").first_match(path)
+    rule = _rulebook(*TYPE_RULES).first_match(path) or _UNKNOWN
+    origin = _rulebook("origins").first_match(path)
     if manifests_of(path):
         return _kind(rule if rule.result == "test" else _LOCK_FILE, origin.result if origin else "lock")
     return _kind(rule, origin.result if origin else "authored")

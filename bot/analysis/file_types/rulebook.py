@@ -1,4 +1,4 @@
-"""Ordered rules over paths, read from a `.rules` file. The format is described at the top of `types.rules`.
+"""Ordered rules over paths, read from `.rules` files. The first file in `types/` describes the format.
 
 Each rule is one bit. Every facet of a path looks up the rules that it satisfies, and the lowest bit that
 all facets share is the first rule to match. So a path costs a few look-ups, however many rules there are.
@@ -63,13 +63,19 @@ class Rulebook:
         self._read(text)
 
     @classmethod
-    def load(cls, name: str) -> "Rulebook":
-        with open(os.path.join(os.path.dirname(__file__), name), encoding="utf-8") as file:
-            return cls(file.read())
+    def load(cls, *names: str) -> "Rulebook":
+        texts = []
+        for name in names:
+            with open(os.path.join(os.path.dirname(__file__), f"{name}.rules"), encoding="utf-8") as file:
+                texts.append(file.read())
+        return cls("\n".join(texts))
 
     def first_match(self, path: str) -> Rule | None:
         folder, _, name = path.rpartition("/")
-        matches = self._rules_for_folder(folder) & self._rules_for_name(name)
+        by_folder, by_nearness = self._rules_for_folder(folder)
+        matches = by_folder & self._rules_for_name(name)
+        nearest = next(filter(matches.__and__, by_nearness), 0)
+        matches &= nearest | ~self._facets["near"].asking
         position = (matches & -matches).bit_length() - 1
         return self.rules[position] if 0 <= position < len(self.rules) else None
 
@@ -104,22 +110,22 @@ class Rulebook:
             & facets["ending"].satisfied_by(parts[0][-length:] for length in ENDING_LENGTHS)
         )
 
-    def _match_folder(self, folder: str) -> int:
+    def _match_folder(self, folder: str) -> tuple[int, list[int]]:
+        """The rules that the folder satisfies but for `near`, and those near each part, innermost first."""
         names = _without_package_owner(folder.split("/")) if folder else ["-"]
         lowered = [name.lower() for name in names]
         pairs = map("/".join, pairwise(lowered))
         words = list(map(_words_of_folder, names))
         facets = self._facets
-        telling = [name for name in lowered if name in facets["near"].wanted]
-        return (
+        rules = (
             facets["dir"].satisfied_by((*lowered, *pairs))
             & facets["top"].satisfied_by(lowered[:1])
             & facets["parent"].satisfied_by((lowered[-1], "/".join(lowered[-2:])))
-            & facets["near"].satisfied_by(telling[-1:])
             & facets["dirfirst"].satisfied_by(each[0] for each in words if each)
             & facets["dirword"].satisfied_by(chain.from_iterable(words))
             & facets["dirlast"].satisfied_by(each[-1] for each in words if each)
         )
+        return rules, list(filter(None, map(facets["near"].wanted.get, reversed(lowered))))
 
 
 def _initial(name: str) -> str:

@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.analysis.file_types import classify_path
+from bot.analysis.file_types.paths import TYPE_RULES
 from bot.analysis.file_types.rulebook import Rulebook
 from bot.model.config import Config
 from bot.model.files import FileType, Origin
@@ -27,7 +28,7 @@ EXAMPLES = {
         Cart/CartViewModel+Paging.swift  src/tools/pinwidget.cpp  app/Filament/Resources/Pages/EditCart.php
         src/Form/Type/CartType.php  assets/controllers/cart_controller.js  frontend/src/Cart/CartTotals.js
         app/src/main/java/com/acme/feature/cart/CartRoute.kt  app/src/main/res/layout-w720dp/cart.xml
-        app/src/main/java/com/acme/ui/migration/ImportScreen.kt""",
+        app/src/main/java/com/acme/ui/migration/ImportScreen.kt  src/components/form/input.ts""",
     "api_route": """
         shop/urls.py  shop/views.py  shop/serializers.py  app/controllers/carts_controller.rb  config/routes.rb
         routes/web.php  app/Http/Requests/StoreCart.php  app/api/cart/route.ts  pages/api/cart.ts
@@ -58,7 +59,7 @@ EXAMPLES = {
         package.json  yarn.lock  go.mod  Makefile  Dockerfile.dev  setup.py  build.gradle.kts  Shop/Shop.csproj
         .github/workflows/test.yml  vite.config.ts  jest.config.js  scripts/release.py  infra/main.tf  mix.exs
         requirements-dev.txt  .env.example  config/database.yml  docs/package.json  src/CMakeLists.txt
-        config/environments/test.rb  shop/settings/test.py  migrations/alembic.ini""",
+        config/environments/test.rb  config/test.exs  shop/settings/test.py  migrations/alembic.ini""",
     "styling": "src/components/Button.module.css  app/assets/site.scss  src/Card.styles.ts  res/values/colors.xml",
     "other": """
         locale/de/LC_MESSAGES/django.po  src/i18n/fr.json  config/locales/en.yml  public/logo.svg  notes.xyz
@@ -102,9 +103,9 @@ def test_the_last_matching_setting_wins_and_keeps_the_origin():
     assert classify_path("engine/core.go").type == "service"
 
 
-@pytest.mark.parametrize(("name", "results"), [("types.rules", FileType), ("origins.rules", Origin)])
-def test_every_rule_has_a_known_result_and_a_name_of_its_own(name, results):
-    rules = Rulebook.load(name).rules
+@pytest.mark.parametrize(("names", "results"), [(TYPE_RULES, FileType), (["origins"], Origin)])
+def test_every_rule_has_a_known_result_and_a_name_of_its_own(names, results):
+    rules = Rulebook.load(*names).rules
     assert {rule.result for rule in rules} <= set(get_args(results))
     assert len({rule.name for rule in rules}) == len(rules)
 
@@ -115,6 +116,11 @@ def test_the_first_rule_whose_conditions_all_hold_wins():
     )
     found = {path: rulebook.first_match(path) for path in ("X/f.GO", "x/skip.py", "x/z/f.rs", "f.py")}
     assert [rule and rule.name for rule in found.values()] == ["one", "two", "three", None]
+
+
+def test_a_nearer_folder_whose_rule_does_not_fit_hides_no_outer_one():
+    rulebook = Rulebook("a outer\n  near x\nb inner\n  near y\n  ext py")
+    assert [rulebook.first_match(path).name for path in ("x/y/f.py", "x/y/f.go")] == ["inner", "outer"]
 
 
 @settings(derandomize=True, deadline=None)
