@@ -28,7 +28,8 @@ EXAMPLES = {
         Cart/CartViewModel+Paging.swift  src/tools/pinwidget.cpp  app/Filament/Resources/Pages/EditCart.php
         src/Form/Type/CartType.php  assets/controllers/cart_controller.js  frontend/src/Cart/CartTotals.js
         app/src/main/java/com/acme/feature/cart/CartRoute.kt  app/src/main/res/layout-w720dp/cart.xml
-        app/src/main/java/com/acme/ui/migration/ImportScreen.kt  src/components/form/input.ts""",
+        app/src/main/java/com/acme/ui/migration/ImportScreen.kt  src/components/form/input.ts
+        src/views/translations/filters.ts  src/library/albumview.cpp  app/src/main/java/com/acme/PagerAdapter.kt""",
     "api_route": """
         shop/urls.py  shop/views.py  shop/serializers.py  app/controllers/carts_controller.rb  config/routes.rb
         routes/web.php  app/Http/Requests/StoreCart.php  app/api/cart/route.ts  pages/api/cart.ts
@@ -44,7 +45,8 @@ EXAMPLES = {
         src/history.ts  src/security.py  src/license.rs  home/components/light/sensor.py  src/docs/render.py
         apps/api/src/cart/totals.ts  app/models/cart/importer.rb  lib/cart/controllers/cart_controller.dart
         src/components/cart/useCart.ts  src/app/models/cart.model.ts  cmd/api/main.go  src/Polygon.js
-        src/main/kotlin/com/acme/component/Clock.kt""",
+        src/main/kotlin/com/acme/component/Clock.kt
+        web/src/api/cart.ts  src/cart/useCart.tsx  src/string_view.h  src/jobs/dump_db.rs""",
     "database": """
         shop/models.py  shop/migrations/0001_initial.py  db/migrate/1_create_carts.rb  app/models/cart.rb
         prisma/schema.prisma  src/main/java/com/acme/CartRepository.java  src/cart/cart.entity.ts  queries.sql
@@ -59,12 +61,14 @@ EXAMPLES = {
         package.json  yarn.lock  go.mod  Makefile  Dockerfile.dev  setup.py  build.gradle.kts  Shop/Shop.csproj
         .github/workflows/test.yml  vite.config.ts  jest.config.js  scripts/release.py  infra/main.tf  mix.exs
         requirements-dev.txt  .env.example  config/database.yml  docs/package.json  src/CMakeLists.txt
-        config/environments/test.rb  config/test.exs  shop/settings/test.py  migrations/alembic.ini""",
+        config/environments/test.rb  config/test.exs  shop/settings/test.py  migrations/alembic.ini
+        extensions/messages/composer.json  settings/main.py""",
     "styling": "src/components/Button.module.css  app/assets/site.scss  src/Card.styles.ts  res/values/colors.xml",
     "other": """
         locale/de/LC_MESSAGES/django.po  src/i18n/fr.json  config/locales/en.yml  public/logo.svg  notes.xyz
         static/fonts/inter.woff2  app/src/main/res/values-de/strings.xml  App/Assets.xcassets/Contents.json
-        lib/l10n/app_localizations_de.dart  res/drawable-hdpi/cart.xml  templates/struct.rs.jinja""",
+        lib/l10n/app_localizations_de.dart  res/drawable-hdpi/cart.xml  templates/struct.rs.jinja
+        config/locales/views/carts/en.yml  lang/bn/auth.php  priv/repo/extensions/math.so""",
 }
 
 
