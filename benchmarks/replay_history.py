@@ -33,7 +33,7 @@ COMPARED = ("base", "head", "verdict", "findings", "unscanned", "files", "groups
 def differences(path: Path, pull: Pull, outcome: Outcome) -> Iterator[str]:
     """What the server posted must be what `--pr` reports, and that must be what the clone gives."""
     revisions = "--repo", path, "--base", pull.base_sha, "--head", pull.head
-    local = _report(*revisions, f"--title={pull.title}", f"--body={pull.body}")
+    local = _report(*revisions, f"--title={pull.title}", f"--body={pull.body or ''}")
     github = pull.repository.hub
     with patch.dict(os.environ, GITHUB_API_URL=github.url, GITHUB_TOKEN=github.personal_token()):
         remote = _report("--pr", pull.html_url)
