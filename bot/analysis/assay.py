@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
-from bot.analysis.masking import masked
+from bot.analysis.masking import masked, with_masked_words
 from bot.analysis.secrets import rules_version, scan_change
 from bot.analysis.secrets.rulebook import searcher
 from bot.analysis.settings import load_settings, settings_findings
@@ -59,7 +59,8 @@ def analyse(change: Change, only: Literal["secrets"] | None = None) -> Analysis:
         from bot.analysis.description import describe
 
         try:
-            report = describe(report, change, config)
+            described = with_masked_words(change, scan.mask) if scan.has_values else change
+            report = describe(report, described, config)
         except Exception as error:
             failure = Unscanned(None, f"the analysis failed: {failure_cause(error)}")
             report = replace(report, unscanned=(*report.unscanned, failure))

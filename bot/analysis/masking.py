@@ -6,6 +6,8 @@ from typing import Any, Literal, TypeVar, get_args, get_origin
 
 from msgspec import Struct, structs
 
+from bot.model.change import Change
+
 T = TypeVar("T")
 
 # Assay's own identifiers, which must keep their shape even if a weak password happens to be part of one.
@@ -30,6 +32,18 @@ def masked(value: T, mask: Callable[[str], str]) -> T:
 
     result: T = walk(value)
     return result
+
+
+def with_masked_words(change: Change, mask: Callable[[str], str]) -> Change:
+    """For an analysis that cuts and rewords what people wrote, after which a value could not be found again."""
+    return structs.replace(
+        change,
+        title=mask(change.title),
+        body=mask(change.body),
+        tasks=masked(change.tasks, mask),
+        issues=masked(change.issues, mask),
+        commits=tuple(structs.replace(commit, message=mask(commit.message)) for commit in change.commits),
+    )
 
 
 @cache

@@ -164,6 +164,8 @@ def _quoted_texts(change: Change) -> Iterator[str]:
         yield from (issue.title, issue.body)
     for comment in change.comments:
         yield comment.body
+    for allowance in change.allowances:  # it may come from another pull request
+        yield allowance.reason
 
 
 def _findings(leaks: dict[Identity, list[Sighting]], change: Change) -> tuple[tuple[Finding, ...], int]:

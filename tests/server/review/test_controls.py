@@ -10,7 +10,7 @@ from bot.github.errors import RetryLater
 from bot.server.review import review
 from bot.sources.git import contents
 from bot.sources.github import api_diffs
-from tests.synthetic import github_token
+from tests.synthetic import github_token, password
 
 LEAK = {"shop/cart.py": f"items = []\ntoken = '{github_token()}'\n"}
 MARKED = {"shop/cart.py": f"items = []\ntoken = '{github_token()}'  # assay:allow\n"}
@@ -176,6 +176,16 @@ async def test_what_was_allowed_and_merged_does_not_block_a_release(app):
     release.push()
     await app.run(release)
     assert release.check_run.conclusion == "failure"
+
+
+async def test_an_inherited_reason_is_masked(app):
+    app.git.branch("develop")
+    pull = app.open({".env": "DEBUG=1\n"}, base="develop")
+    await app.run(pull)
+    pull.comment(f'/assay allow {fingerprint(pull)} only password="{password()}" was in it', "maintainer")
+    release = await released(app, pull)
+    assert "was in it" in release.check_run.summary
+    assert password() not in str([call.body for call in app.writes])
 
 
 @pytest.mark.parametrize(("author", "conclusion"), [("maintainer", "success"), ("stranger", "failure")])
