@@ -15,11 +15,11 @@ from bot.analysis.scope.standing import standings
 
 FOLDS = 4
 # A case's weight, and the number of such cases in a repository past which each counts for less.
-SLIP_WEIGHTS = {"natural": (1.0, 20), "reverted": (0.4, 50)}
+SLIP_WEIGHTS = {"natural": (1.0, 20), "reverted": (0.15, 50)}
 SETTINGS = {
-    "doubt": {"max_iter": 80, "max_leaf_nodes": 24, "learning_rate": 0.15},
-    "link": {"max_iter": 70, "max_leaf_nodes": 24, "learning_rate": 0.18},
-    "stray": {"max_iter": 160, "max_leaf_nodes": 16, "learning_rate": 0.07},
+    "doubt": {"max_iter": 120, "max_leaf_nodes": 24, "learning_rate": 0.12},
+    "link": {"max_iter": 90, "max_leaf_nodes": 28, "learning_rate": 0.16},
+    "stray": {"max_iter": 260, "max_leaf_nodes": 26, "learning_rate": 0.07},
     "slip": {"max_iter": 220, "max_leaf_nodes": 10, "learning_rate": 0.045},
 }
 

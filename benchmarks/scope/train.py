@@ -22,10 +22,10 @@ from benchmarks.scope.variants import variants
 from bot.analysis.scope.model import WEIGHTS_PATH, Weights, cleared, combined, is_never_certain
 
 # Shares of merged pull requests that may be flagged: below 3% and 15%, with room for other repositories.
-OUT_OF_CONTEXT_SHARE = 0.023
+OUT_OF_CONTEXT_SHARE = 0.024
 UNCERTAIN_SHARE = 0.13
 # Added to the log-odds of a slip. More finds more real slips and fewer files from other work.
-SLIP_PREFERENCE = 3.0
+SLIP_PREFERENCE = 3.4
 
 _SETTLED_SCORES = {"in-context": -math.inf, "uncertain": math.inf, "out-of-context": math.inf}
 

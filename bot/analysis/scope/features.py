@@ -10,7 +10,7 @@ from operator import eq
 from bot.analysis.file_types import manifests_of
 from bot.analysis.scope.intent import MAX_MESSAGE_CHARS, Intent
 from bot.analysis.scope.litter import has_scratch_words, litter_of
-from bot.analysis.scope.roles import CODE_EXTENSIONS, ENTRY_NAMES, Role, plain, split_name
+from bot.analysis.scope.roles import CODE_EXTENSIONS, ENTRY_NAMES, Role, accompanies, plain, split_name
 from bot.analysis.scope.sketch import Sketch
 from bot.analysis.scope.words import Terms, Vocabulary, stem, word_set
 from bot.model.change import Change
@@ -89,6 +89,7 @@ class Measurer:
                 "same file name": names[sketch.name.lower()] - 1,
                 "named by others": max(self._reference(sketch, other) for other in sketches),
                 "names others": max(self._reference(other, sketch) for other in sketches),
+                "usual companion": _is_usual_companion(sketch, sketches),
                 "above the others": mean_depth - len(sketch.folders),
                 "lock without manifest": sketch.role == Role.LOCK
                 and not any(follows_manifest(sketch, other) for other in sketches),
@@ -234,6 +235,11 @@ class Measurer:
 def follows_manifest(lock: Sketch, manifest: Sketch) -> bool:
     patterns: Sequence[str] = manifests_of(lock.file.path) if lock.role == Role.LOCK else ()
     return any(fnmatchcase(manifest.name, pattern) for pattern in patterns)
+
+
+def _is_usual_companion(sketch: Sketch, sketches: Sequence[Sketch]) -> bool:
+    leader = accompanies(sketch.file.path, sketch.role)
+    return any(other.role == leader and other is not sketch for other in sketches)
 
 
 def _of_path(sketch: Sketch) -> Features:

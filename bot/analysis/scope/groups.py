@@ -1,8 +1,7 @@
 """Put the files that belong into atomic commits: by logical unit, then by type, then by folder."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Mapping, Sequence
-from itertools import combinations
+from collections.abc import Iterable, Mapping, Sequence
 
 from bot.analysis.scope.counterparts import counterparts
 from bot.analysis.scope.exemptions import exemption
@@ -13,7 +12,7 @@ from bot.model.files import FileKind, Group, Placement
 
 # In log-odds that two files are of the same work.
 SAME_UNIT = 2.5
-SEPARATE = -1.0
+SEPARATE = 1.0
 SUBSTANTIAL_LINES = 20
 
 Unit = list[FileChange]
@@ -26,14 +25,17 @@ def group_files(
     files = [file for file in change.files if placements[file.path].context == "in-context"]
     files.sort(key=lambda file: file.path)
     roles = {file.path: role_of(file.path, kinds[file.path]) for file in files}
-    units = [files] if files and exemption(change) else _units(files, roles, kinds, placements)
+    if files and exemption(change):
+        units = [files]
+    else:
+        units = _by_type_and_folder(_logical_units(files, roles, kinds, placements), roles, placements)
     # What the others build on comes first.
     units.sort(key=lambda unit: (min(roles[file.path] for file in unit), -_lines(unit)))
     messages = messages_for(units, change, roles)
     groups = (
         Group(message, tuple(f.path for f in unit)) for message, unit in zip(messages, units, strict=True)
     )
-    return tuple(groups), _holds_separate_changes(units, roles, placements)
+    return tuple(groups), bool(_separate_changes(units, roles, placements))
 
 
 class _Partition:
@@ -59,12 +61,12 @@ class _Partition:
         return path
 
 
-def _units(
+def _logical_units(
     files: Sequence[FileChange],
     roles: Mapping[str, Role],
     kinds: Mapping[str, FileKind],
     placements: Mapping[str, Placement],
-) -> list[Unit]:
+) -> _Partition:
     partition = _Partition(files)
     for paths in counterparts(roles, kinds):
         partition.join(paths)
@@ -78,35 +80,48 @@ def _units(
             is_dependent = role in (Role.TEST, Role.FIXTURE, Role.CHANGELOG, Role.GENERATED)
             if links[leader] >= (0 if is_dependent else SAME_UNIT):
                 partition.join((leader, path))
-    alike: dict[Hashable, list[str]] = defaultdict(list)
-    for unit in partition.units():
+    return partition
+
+
+def _by_type_and_folder(
+    partition: _Partition, roles: Mapping[str, Role], placements: Mapping[str, Placement]
+) -> list[Unit]:
+    units = partition.units()
+    separate = _separate_changes(units, roles, placements)
+    code: dict[str, list[str]] = defaultdict(list)
+    others: dict[str, list[str]] = defaultdict(list)
+    for unit in units:
         leader = min((file.path for file in unit), key=roles.__getitem__)
-        alike[commit_type_of(roles[leader]) or ("code", area_of(leader))].append(leader)
-    code = [paths for kind, paths in alike.items() if isinstance(kind, tuple)]
+        if commit_type := commit_type_of(roles[leader]):
+            others[commit_type].append(leader)
+        else:
+            code[leader if unit in separate else area_of(leader)].append(leader)
     if len(code) == 1:  # then that is what the tests are of
-        code[0] += alike.pop("test", [])
-    for paths in alike.values():
+        next(iter(code.values())).extend(others.pop("test", []))
+    for paths in (*code.values(), *others.values()):
         partition.join(paths)
     return partition.units()
 
 
-def _holds_separate_changes(
+def _separate_changes(
     units: Sequence[Unit], roles: Mapping[str, Role], placements: Mapping[str, Placement]
-) -> bool:
-    """Two pieces of real work, with every file of one compared with the other's and found unrelated."""
-    work = [[file for file in unit if roles[file.path] <= Role.TEST] for unit in units]
-    substantial = [
+) -> list[Unit]:
+    """Pieces of real work that were compared with every other such piece, and found unrelated."""
+    substantial = []
+    for unit in units:
+        work = [file for file in unit if roles[file.path] <= Role.TEST]
+        if any(roles[f.path] == Role.SOURCE for f in work) and (
+            len(work) > 1 or _lines(work) >= SUBSTANTIAL_LINES
+        ):
+            substantial.append((unit, [file.path for file in work]))
+    paths = [path for _, work in substantial for path in work]
+    if len(substantial) < 2 or not all(placements[path].links for path in paths):
+        return []
+    return [
         unit
-        for unit in work
-        if any(roles[file.path] == Role.SOURCE for file in unit)
-        and (len(unit) > 1 or _lines(unit) >= SUBSTANTIAL_LINES)
-        and all(placements[file.path].links for file in unit)
+        for unit, work in substantial
+        if all(placements[a].links[b] < SEPARATE for a in work for b in paths if b not in work)
     ]
-    apart = [
-        all(placements[a.path].links[b.path] < SEPARATE for a in first for b in second)
-        for first, second in combinations(substantial, 2)
-    ]
-    return bool(apart) and all(apart)
 
 
 def _lines(unit: Unit) -> int:

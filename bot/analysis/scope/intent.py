@@ -24,6 +24,7 @@ _PATH_LIKE = re.compile(r"[\w.@+~/\\-]+")
 
 class Statement(NamedTuple):
     source: str  # as it reads in a sentence: "the title"
+    text: str  # in lower case
     mentions: frozenset[str]  # what could be a path, a file's name or a folder
     terms: Terms
     is_task: bool
@@ -31,10 +32,11 @@ class Statement(NamedTuple):
     def names(self, path: str) -> bool:
         path = path.lower()
         name = path.rpartition("/")[2]
-        # A bare word such as `install` or `go` is no file's name until a path says so.
-        if "." in name or name.endswith("file"):
-            return name in self.mentions or path in self.mentions
-        return "/" in path and path in self.mentions
+        # What has spaces, brackets and the like cannot be picked out of a sentence, only looked for.
+        if any(not _PATH_LIKE.fullmatch(spelling) and spelling in self.text for spelling in (path, name)):
+            return True
+        # A bare word such as `install` is no file's name, unless it is the whole path.
+        return path in self.mentions or (("." in name or name.endswith("file")) and name in self.mentions)
 
 
 class Intent:
@@ -48,6 +50,8 @@ class Intent:
         subjects = [commit.subject for commit in change.commits if not commit.is_merge]
         # With no title, the first commit is the nearest thing to one, or else the branch's earlier work.
         earlier = subjects[0] if subjects else " ".join(map(subject_of, sorted(change.branch_paths)[:20]))
+        earlier_source = "the first commit's message" if subjects else "the branch's other files"
+        self.headline_source = "the stated purpose" if self.is_stated else earlier_source
         self.headline = (stated.strip() or earlier)[:MAX_MESSAGE_CHARS]
         self.headline_terms = vocabulary.read(self.headline)
         bodies = (change.body, *(issue.body for issue in change.issues))
@@ -104,7 +108,8 @@ class Intent:
 
     def _statement(self, source: str, text: str, is_task: bool) -> Statement:
         text = text[:MAX_STATEMENT_CHARS]
-        return Statement(source, frozenset(_mentions(text.lower())), self._vocabulary.read(text), is_task)
+        lowered = text.lower()
+        return Statement(source, lowered, frozenset(_mentions(lowered)), self._vocabulary.read(text), is_task)
 
 
 def _statements(change: Change) -> Iterator[tuple[str, str, bool]]:
@@ -129,7 +134,7 @@ def _visible(body: str) -> str:
 def _mentions(text: str) -> Iterator[str]:
     for found in set(_PATH_LIKE.findall(text)):
         mention = found.replace("\\_", "_").replace("\\", "/").rstrip(".").removeprefix("./")
-        yield mention
+        yield from (mention, mention.strip("_-"))
         # Links and tracebacks put more in front of a path. Its last part alone could be another file.
         parts = mention.split("/")[-12:]
         yield from ("/".join(parts[start:]) for start in range(len(parts) - 1))

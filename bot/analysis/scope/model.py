@@ -101,7 +101,8 @@ def cleared(scores: Mapping[str, float], units: Iterable[Sequence[str]]) -> dict
 
 
 def is_never_certain(own: Features) -> bool:
-    """Changelogs and the root's configuration accompany so much honest work that they earn no warning."""
+    """Files that come with so much honest work, and for reasons so hard to see, that they earn no warning."""
     is_settings = own["role"] in (Role.MANIFEST, Role.BUILD, Role.TOOL_SETTINGS) and not own["depth"]
-    is_deliberate = not (own["new in root"] or own["local"] or own["only layout"])
-    return own["role"] == Role.CHANGELOG or (is_settings and is_deliberate)
+    if own["new in root"] or own["local"] or own["only layout"]:
+        return own["role"] == Role.CHANGELOG
+    return is_settings or own["role"] == Role.CHANGELOG or bool(own["usual companion"] or own["submodule"])

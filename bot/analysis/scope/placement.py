@@ -68,7 +68,7 @@ def _by_model(
     placements = {}
     for n, (path, context) in enumerate(zip(paths, contexts, strict=True)):
         if context == "in-context":
-            reasons = reasons_for(comparison, n, core, intent.is_stated)
+            reasons = reasons_for(comparison, n, core, intent.headline_source)
         else:
             reasons = reasons_against(comparison, n, core, change)
         signals = settled[path].signals if path in settled else tuple(islice(reasons, MAX_SIGNALS))
@@ -79,7 +79,7 @@ def _by_model(
 
 def _last_reason(path: str, units: list[list[str]]) -> str:
     partner = next((other for unit in units if path in unit for other in unit if other != path), None)
-    return f"Named like {partner}." if partner else NOTHING_AMISS
+    return f"Named like {partner.rpartition('/')[2]}." if partner else NOTHING_AMISS
 
 
 def _alone(file: FileChange, change: Change, intent: Intent, vocabulary: Vocabulary) -> Placement:

@@ -15,10 +15,9 @@ _TELLING = 0.3  # the weight of shared words from which they are worth mentionin
 _SETTINGS = (Role.MANIFEST, Role.WORKFLOW, Role.TOOL_SETTINGS, Role.IGNORE_LIST)
 
 
-def reasons_for(comparison: Comparison, n: int, core: Sequence[int], stated: bool) -> Iterator[str]:
+def reasons_for(comparison: Comparison, n: int, core: Sequence[int], purpose: str) -> Iterator[str]:
     """Why a file belongs. `core` holds the files that are in context."""
     own, sketch = comparison.own[n], comparison.sketches[n]
-    purpose = "the stated purpose" if stated else "the branch's earlier work"
     if own["headline in path"] >= _TELLING:
         yield f"Its path matches words of {purpose}."
     if tie := _best_tie(comparison, n, core):
@@ -91,26 +90,26 @@ def _best_tie(comparison: Comparison, n: int, core: Sequence[int]) -> str | None
 
 
 def _tie(sketch: Sketch, other: Sketch, pair: Features) -> str | None:
-    path = other.file.path
+    name = other.name
     if pair["test of the other"]:
-        return f"The test of {path}." if sketch.role == Role.TEST else f"Its test, {path}, changes too."
+        return f"The test of {name}." if sketch.role == Role.TEST else f"Its test, {name}, changes too."
     if pair["lock follows manifest"]:
         return (
-            f"The lock file of {path}."
+            f"The lock file of {name}."
             if sketch.role == Role.LOCK
-            else f"Its lock file, {path}, changes too."
+            else f"Its lock file, {name}, changes too."
         )
     if pair["shared line share"] >= 0.7:
-        return f"Changes the same lines as {path}."
+        return f"Changes the same lines as {name}."
     if pair["shared names"] >= 2 * _TELLING:
-        return f"Its changed lines share names with those of {path}."
+        return f"Its changed lines share names with those of {name}."
     if max(pair["first named by second"], pair["second named by first"]) >= 1:
         if sketch.subject in other.changed:
-            return f"The changes to {path} use its name."
+            return f"The changes to {name} use its name."
         if other.subject in sketch.changed:
-            return f"Its changes use the name of {path}."
+            return f"Its changes use the name of {name}."
     if pair["subject overlap"] >= _TELLING or (pair["same subject"] and sketch.subject):
-        return f"Named like {path}."
+        return f"Named like {name}."
     if pair["altered cosine"] >= 0.2 and pair["altered overlap"] >= 1:
-        return f"Its changed lines share words with those of {path}."
+        return f"Its changed lines share words with those of {name}."
     return None

@@ -53,6 +53,9 @@ _MANIFESTS = word_set(
 _MANIFEST_ENDINGS = (".gemspec", ".csproj", ".fsproj", ".props", ".cabal", ".podspec")
 _EXAMPLE_FOLDERS = word_set("example examples sample samples demo demos playground bench benches benchmarks")
 _WORKFLOW_PLACES = word_set(".github .circleci .buildkite .travis.yml .gitlab-ci.yml appveyor.yml ci")
+_TEST_SUPPORT = word_set("helper helpers conftest support factories setup")
+_MAIN_LOCALES = word_set("en en-us en_us en.lproj")
+_CONTRACT_ENDINGS = (".d.ts", ".pyi", ".pot", "schema.graphql", "schema.rb", "structure.sql")
 _TEST_AFFIX = re.compile(r"^(?:tests?_|test-|Test(?=[A-Z]))|(?:[_-](?:tests?|spec)|Tests?|Spec|IT)$")
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 
@@ -112,6 +115,19 @@ def role_of(path: str, kind: FileKind) -> Role:
     if kind.type in ("build_config", "styling"):
         return Role.BUILD if kind.type == "build_config" else Role.STYLE
     return Role.SOURCE if is_code or kind.type != "other" else Role.DATA
+
+
+def accompanies(path: str, role: Role) -> Role | None:
+    """The kind of file that this one follows, though it seldom shares a name or a folder with it."""
+    *folders, name = path.lower().split("/")
+    base, extension = split_name(name)
+    if role in (Role.TEST, Role.FIXTURE):
+        is_support = any(word in base for word in _TEST_SUPPORT) or not _TEST_SUPPORT.isdisjoint(folders[-1:])
+        return Role.TEST if is_support else None
+    is_main_locale = extension not in CODE_EXTENSIONS and not _MAIN_LOCALES.isdisjoint((base, *folders[-1:]))
+    is_main_locale = is_main_locale and role != Role.DOCUMENT
+    is_contract = base in ("openapi", "swagger") or name.endswith(_CONTRACT_ENDINGS)
+    return Role.SOURCE if is_main_locale or is_contract else None
 
 
 def _is_log(base: str, folders: list[str]) -> bool:
