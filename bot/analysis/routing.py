@@ -15,6 +15,12 @@ def route(report: Report, config: Config) -> Routing:
     )
 
 
+def route_by_verdict(report: Report, config: Config) -> Routing:
+    """For a run that failed, and so knows nothing else."""
+    rules = (rule for rule in config.routing if rule.when == Condition(verdict=rule.when.verdict))
+    return route(report, Config(routing=tuple(rules)))
+
+
 def _matches(when: Condition, report: Report) -> bool:
     """Purpose, impact and verdict are the whole change's. One file must meet the other keys together."""
     asks_for_file = when.type or when.pattern or when.complexity

@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections import defaultdict
 from collections.abc import AsyncIterator, Awaitable, Callable
 from datetime import datetime
 from typing import Any
@@ -12,6 +13,7 @@ from bot.github.app import GitHubApp
 from bot.github.errors import GitHubError
 from bot.model.job import Job
 from bot.server import monitoring
+from bot.server.review.checks import Stamp, basis_of
 from bot.store.results import checked_times
 from bot.store.store import Store
 
@@ -27,11 +29,11 @@ query OpenPullRequests($owner: String!, $name: String!, $app: Int!, $after: Stri
     pullRequests(states: [OPEN], first: 50, after: $after, orderBy: {field: CREATED_AT, direction: DESC}) {
       pageInfo { hasNextPage endCursor }
       nodes {
-        number updatedAt headRefOid baseRefOid
+        number updatedAt headRefOid baseRefOid baseRefName title body
         commits(last: 1) { nodes { commit {
           oid
           checkSuites(last: 1, filterBy: {appId: $app}) { nodes {
-            checkRuns(last: 5, filterBy: {checkType: LATEST}) { nodes { status completedAt } }
+            checkRuns(last: 5, filterBy: {checkType: LATEST}) { nodes { status completedAt externalId } }
           } }
         } } }
       }
@@ -92,16 +94,25 @@ class Sweeper:
         self._sweeps.pop(installation, None)
 
     async def _sweep_repository(self, installation: int, repository: dict[str, Any]) -> None:
-        checked = await self._store.run(checked_times, repository["id"])
+        by_head: defaultdict[str, dict[int, dict[str, Any]]] = defaultdict(dict)
         try:
             async for pull in self._open_pull_requests(installation, repository["full_name"]):
-                if _is_due(pull, checked.get(pull["number"], 0)):
+                by_head[pull["headRefOid"]][pull["number"]] = pull
+        except GitHubError as error:
+            log.warning("sweep skipped a repository", repository=repository["full_name"], exc_info=error)
+        checked = await self._store.run(checked_times, repository["id"])
+        for sharing in by_head.values():
+            basis = basis_of(
+                (n, pull["baseRefName"], pull["title"], pull["body"]) for n, pull in sharing.items()
+            )
+            for number, pull in sharing.items():
+                if _is_due(pull, basis, checked.get(number, 0)):
                     await self._add(
                         Job(
                             installation,
                             repository["id"],
                             repository["full_name"],
-                            pull["number"],
+                            number,
                             "sweep",
                             head=pull["headRefOid"],
                             base=pull["baseRefOid"],
@@ -110,8 +121,6 @@ class Sweeper:
                     )
                     monitoring.swept.inc()
                     await asyncio.sleep(self._interval * _PAUSE_AFTER_A_JOB)
-        except GitHubError as error:
-            log.warning("sweep skipped a repository", repository=repository["full_name"], exc_info=error)
 
     async def _open_pull_requests(self, installation: int, repository: str) -> AsyncIterator[dict[str, Any]]:
         owner, name = repository.split("/")
@@ -127,8 +136,8 @@ class Sweeper:
             await asyncio.sleep(self._interval * _PAUSE_AFTER_A_QUERY)
 
 
-def _is_due(pull: dict[str, Any], checked_at: float) -> bool:
-    """No finished check on the head, or activity since the last run: an edit or a command may have been lost."""
+def _is_due(pull: dict[str, Any], basis: str, checked_at: float) -> bool:
+    """No finished check for this head, base and text, or activity since the last run, such as a lost command."""
     head = next(
         (node["commit"] for node in pull["commits"]["nodes"] if node["commit"]["oid"] == pull["headRefOid"]),
         None,
@@ -137,6 +146,8 @@ def _is_due(pull: dict[str, Any], checked_at: float) -> bool:
         return _seconds(pull["updatedAt"]) > checked_at
     runs = [run for suite in head["checkSuites"]["nodes"] for run in suite["checkRuns"]["nodes"]]
     if not runs or any(run["status"] != "COMPLETED" for run in runs):
+        return True
+    if any(Stamp.parse(run["externalId"]).basis != basis for run in runs):
         return True
     return _seconds(pull["updatedAt"]) > max(checked_at, *(_seconds(run["completedAt"]) for run in runs))
 

@@ -18,6 +18,7 @@ MAX_RUNS = 32
 MAX_RUNS_PER_INSTALLATION = 8
 MAX_TRIES = 4
 _PAUSE_AFTER_A_FAULT = 10
+_PAUSE_BEFORE_A_FOLLOW_UP = 2
 
 log = structlog.get_logger(__name__)
 
@@ -60,8 +61,8 @@ class Worker:
         try:
             if job.number is None and job.merge_group_ref is None:
                 await self._queue_pull_requests_of_head(job)
-            else:
-                await review(job, self._services, last_try)
+                return "done"
+            follow_ups = await review(job, self._services, last_try)
         except RateLimited as limit:
             log.warning("rate limited", seconds=round(limit.seconds))
             await self._postpone(job, limit.seconds, failures)
@@ -75,7 +76,11 @@ class Worker:
             pause = error.seconds if isinstance(error, RetryLater) else _PAUSE_AFTER_A_FAULT
             await self._postpone(job, pause * 2**failures, failures + 1)
             return "postponed"
-        return "done"
+        if last_try:
+            return "done"
+        for follow_up in follow_ups:
+            await self._postpone(follow_up, _PAUSE_BEFORE_A_FOLLOW_UP * 2**failures, failures + 1)
+        return "postponed" if job in follow_ups else "done"
 
     async def _queue_pull_requests_of_head(self, job: Job) -> None:
         """A re-run of the whole suite names only a commit; our earlier runs on it name its pull requests."""

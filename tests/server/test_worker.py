@@ -1,6 +1,7 @@
 import asyncio
 
 import pytest
+from structlog.testing import capture_logs
 
 from bot.github.errors import Forbidden, RateLimited, RetryLater
 from bot.model.job import Job
@@ -36,12 +37,30 @@ async def test_a_failed_run_is_put_off_with_back_off_and_a_cap(monkeypatch, erro
     assert seen == postponed
 
 
+@pytest.mark.parametrize(("failures", "postponed"), [(0, [(2, 2, 1)]), (MAX_TRIES - 1, [])])
+async def test_follow_ups_are_queued_up_to_the_cap_and_are_no_failure(monkeypatch, failures, postponed):
+    seen = []
+
+    async def review(*arguments):
+        return [job(2)]
+
+    async def postpone(job, seconds, failures):
+        seen.append((job.number, seconds, failures))
+
+    monkeypatch.setattr(worker, "review", review)
+    with capture_logs() as logs:
+        await Worker(None, postpone).run(job(), failures)
+    assert seen == postponed
+    assert [entry for entry in logs if entry["log_level"] != "info"] == []
+
+
 async def test_a_busy_installation_does_not_hold_up_another(monkeypatch):
     released = asyncio.Event()
 
     async def review(job, *arguments):
         if job.installation == 5:
             await released.wait()
+        return []
 
     monkeypatch.setattr(worker, "review", review)
     fair = Worker(None, None)

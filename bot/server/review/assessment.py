@@ -1,9 +1,13 @@
 """From a pull request's state to its report, whatever goes wrong on the way."""
 
+from concurrent.futures import BrokenExecutor
+
 import structlog
 from msgspec.structs import replace
 
+from bot.analysis.routing import route_by_verdict
 from bot.analysis.secrets import mask_text
+from bot.analysis.settings import load_settings
 from bot.github.errors import NotFound, RetryLater, Unauthorized, Unavailable
 from bot.github.repository import Repository
 from bot.model.errors import InputError, failure_cause
@@ -12,6 +16,7 @@ from bot.model.report import Report
 from bot.pipeline import check_remote, failed_report
 from bot.server.review.memory import Memory
 from bot.server.review.services import Services
+from bot.sources.git.command import GitError
 from bot.sources.git.remote import CloneError, CloneOverLimit
 from bot.sources.github.decisions import Permissions, read_decisions
 from bot.sources.github.history import History
@@ -43,15 +48,22 @@ async def assess(
         raise
     except Exception as error:
         if may_pass(error) and not last_try:
-            raise RetryLater(str(error), RETRY_SECONDS) from None
+            raise retry_after(error) from None
         log.warning("review failed", exc_info=error)
         report = replace(report_of_failure(state.head, error), repository_url=state.repository_url)
-    return await _if_allowed(report, repository, state)
+    report = await _if_allowed(report, repository, state)
+    return replace(report, routing=route_by_verdict(report, load_settings(state.trusted.settings).config))
 
 
 def may_pass(error: Exception) -> bool:
     passing = isinstance(error, RetryLater | Unavailable | Unauthorized | NotFound | CloneError)
-    return passing and not isinstance(error, CloneOverLimit)
+    # Heroku and systemd send SIGTERM to git and the analysis too.
+    killed = isinstance(error, BrokenExecutor | GitError)
+    return (passing or killed) and not isinstance(error, CloneOverLimit)
+
+
+def retry_after(error: Exception) -> RetryLater:
+    return error if isinstance(error, RetryLater) else RetryLater(str(error), RETRY_SECONDS)
 
 
 def report_of_failure(head: str, error: Exception) -> Report:

@@ -30,10 +30,23 @@ class Stamp(NamedTuple):
 
     @classmethod
     def of(cls, run: CheckRun) -> Self:
-        return cls(*[*run.external_id.split(":"), ""][: len(cls._fields)])
+        return cls.parse(run.external_id)
+
+    @classmethod
+    def parse(cls, external_id: str | None) -> Self:
+        return cls(*[*(external_id or "").split(":"), ""][: len(cls._fields)])
+
+    @property
+    def numbers(self) -> set[int]:
+        return {int(name) for name in self.members.split(",") if name.isdecimal()}
 
     def __str__(self) -> str:
         return ":".join(self)
+
+
+def basis_of(members: Iterable[tuple[int, str, str, str]]) -> str:
+    """Each member is a pull request's number, base branch, title and description."""
+    return digest(sorted(members))
 
 
 def digest(*values: Any) -> str:

@@ -8,16 +8,21 @@ from bot.github.errors import GitHubError, RateLimited
 from bot.github.repository import Repository
 from bot.model.job import Job
 from bot.server.review.assessment import report_of_failure
-from bot.server.review.checks import MERGE_GROUP, Checks, Stamp
+from bot.server.review.checks import MERGE_GROUP, Checks, Stamp, basis_of
 from bot.sources.github.state import CheckRun
 
 
 async def withdraw_success(repository: Repository, job: Job, app_id: int) -> None:
     """After an edit, the old pass must not stand for as long as the job is put off."""
-    if job.trigger == "edit" and job.head:
-        with suppress(GitHubError, RateLimited):
-            runs = await _list_runs(repository, job.head, app_id)
-            await Checks(repository, job.head, runs).withdraw_success(_stamp(job))
+    if job.number is None:
+        return
+    with suppress(GitHubError, RateLimited):
+        pull = await repository.get("/pulls/{number}", number=job.number)
+        if pull["state"] == "open":
+            head = pull["head"]["sha"]
+            basis = basis_of([(job.number, pull["base"]["ref"], pull["title"], pull["body"] or "")])
+            runs = await _list_runs(repository, head, app_id)
+            await Checks(repository, head, runs).withdraw_success(Stamp(str(job.number), basis))
 
 
 async def give_up(repository: Repository, job: Job, app_id: int, error: Exception) -> None:
@@ -32,11 +37,8 @@ async def give_up(repository: Repository, job: Job, app_id: int, error: Exceptio
         raise error
     url = f"{repository.client.hosts.web}/{job.repository}"
     report = replace(report_of_failure(head, error), repository_url=url)
-    await Checks(repository, head, runs).complete(report, _stamp(job), url, asked=None, afresh=False)
-
-
-def _stamp(job: Job) -> Stamp:
-    return Stamp(str(job.number or MERGE_GROUP), basis="unknown")
+    stamp = Stamp(str(job.number or MERGE_GROUP), basis="unknown")  # so the next sweep tries again
+    await Checks(repository, head, runs).complete(report, stamp, url, asked=None, afresh=False)
 
 
 async def _list_runs(repository: Repository, head: str, app_id: int) -> list[CheckRun]:

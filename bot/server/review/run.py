@@ -5,18 +5,14 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from bot.github.errors import Moving, RateLimited, RetryLater, Unavailable
+from bot.github.errors import Moving, RateLimited, Unavailable
 from bot.github.pacing import together
 from bot.github.repository import Repository
 from bot.model.job import Job
 from bot.model.report import Report
 from bot.server.review import fallback
-from bot.server.review.assessment import (
-    RETRY_SECONDS,
-    assess,
-    may_pass,
-)
-from bot.server.review.checks import Checks, Stamp, cancel, is_pending
+from bot.server.review.assessment import assess, may_pass, retry_after
+from bot.server.review.checks import Checks, Stamp, cancel
 from bot.server.review.comment import own_comments, post_comment
 from bot.server.review.memory import Memory
 from bot.server.review.routing import route
@@ -30,33 +26,31 @@ MAX_FRESH_STARTS = 3
 # So a state that is older than this is read again before anything is written on the strength of it.
 FRESH_SECONDS_TO_OVERWRITE = 1
 FRESH_SECONDS_TO_CREATE = 5
-SECOND_LOOK_SECONDS = 2
 _BY_GRAVITY = ("blocked", "incomplete", "attention", "clean")
 
 
-async def review(job: Job, services: Services, last_try: bool = False) -> None:
-    """Raises `RetryLater` to be run again. With `last_try`, only a rate limit does; a failure is `incomplete`."""
+async def review(job: Job, services: Services, last_try: bool = False) -> list[Job]:
+    """Returns the jobs that should follow in a moment, perhaps this one again.
+
+    After a fault it raises `RetryLater`. With `last_try`, only a rate limit does; a failure is `incomplete`.
+    """
     repository = Repository(services.app.installation(job.installation), job.repository)
     async with History(repository) as history, Memory(job, services.store) as memory:
         if job.base and job.head and job.trigger in ("push", "edit", "sweep", "merge_group"):
             history.expect(job.base, job.head)
         run = _Run(job, services, repository, history, memory, last_try)
         try:
-            await run.settle()
+            return await run.settle()
         except Exception as error:
             can_wait = isinstance(error, RateLimited) or (not last_try and may_pass(error))
             if not can_wait:
                 if run.has_posted_check:
                     raise
                 await fallback.give_up(repository, job, services.app.id, error)
-                return
+                return []
             if not run.has_read_state:
                 await fallback.withdraw_success(repository, job, services.app.id)
-            raise (
-                error if isinstance(error, RetryLater) else RetryLater(str(error), RETRY_SECONDS)
-            ) from None
-    if run.needs_second_look and not last_try:
-        raise RetryLater("GitHub may not have caught up with the event yet.", SECOND_LOOK_SECONDS)
+            raise retry_after(error) from None
 
 
 class _Run:
@@ -71,7 +65,6 @@ class _Run:
     ) -> None:
         self.has_read_state = False
         self.has_posted_check = False
-        self.needs_second_look = False
         self._job = job
         self._services = services
         self._repository = repository
@@ -82,7 +75,7 @@ class _Run:
         self._head = job.head  # as last seen
         self._previous_head: str | None = None
 
-    async def settle(self) -> None:
+    async def settle(self) -> list[Job]:
         # A crash may have left a check in progress there.
         self._previous_head = await self._memory.last_head()
         subject = await self._read()
@@ -90,12 +83,11 @@ class _Run:
             subject = await self._withdraw_success(subject)
             if not subject.members:
                 await cancel(self._repository, subject.own.check_runs)
-                return
+                return []
             reports = await together(*map(self._assess, subject.members))
             changed = await self._publish(subject, dict(zip(subject.numbers, reports, strict=True)))
             if changed is None:
-                self.needs_second_look |= self._may_lag(subject.own, reports[0])
-                return
+                return self._follow_ups(subject, reports[0])
             subject, self.has_posted_check = changed, False
         raise Moving
 
@@ -160,19 +152,16 @@ class _Run:
             listed = ", ".join(map(str, reports))
             remark = f"Pull requests {listed} share this commit and its check. This is for {worst.number}."
             report = replace(report, remarks=(remark, *report.remarks))
-        stamp = subject.stamp(worst)
         await Checks(self._repository, own.head, own.check_runs).complete(
             report,
-            stamp,
+            subject.stamp(worst),
             f"{own.repository_url}/pull/{worst.number}",
             asked=subject.rechecks,
             afresh=self._job.trigger == "rerun" and own.check_runs == judged.own.check_runs,
         )
         self.has_posted_check = True
-        # The other one's job may be under way, unaware of this one, and write after it.
-        self.needs_second_look |= bool(subject.sharing) and not any(
-            Stamp.of(run).basis == stamp.basis and not is_pending(run) for run in judged.own.check_runs
-        )
+        if own.is_open:  # only now, since a sweep takes it as proof of a check
+            await self._memory.save_result(reports[own.number])
 
     async def _post_the_rest(self, subject: Subject, reports: Mapping[int, Report]) -> bool:
         """Returns whether a comment was created."""
@@ -180,12 +169,22 @@ class _Run:
         if own.in_merge_group or not own.is_open:
             return False
         report = reports[own.number]
-        created, *_ = await together(
+        created, _ = await together(
             post_comment(self._repository, own, report, quiet=job.quiet),
             route(self._repository, own, report.routing, quiet=job.quiet),
-            self._memory.save_result(report),
         )
         return bool(created)
+
+    def _follow_ups(self, judged: Subject, report: Report) -> list[Job]:
+        job = self._job
+        # The job of another one with this head may be under way, unaware of this one, and write after it.
+        again = self._may_lag(judged.own, report) or (judged.sharing and not judged.is_judged)
+        numbers = judged.left_behind if job.trigger != "sweep" else set()
+        if job.trigger == "edit" and judged.is_judged and not again:  # GitHub may not show the edit yet
+            numbers.add(judged.own.number)
+        # As sweeps, which queue no others in turn.
+        others = [replace(job, number=n, trigger="sweep", base=None, quiet=True) for n in sorted(numbers)]
+        return [job, *others] if again else others
 
     def _may_lag(self, state: State, report: Report) -> bool:
         """A head that GitHub does not show may be out of date, or too new. Only time tells which."""

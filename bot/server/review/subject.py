@@ -10,7 +10,7 @@ from bot.github.pacing import together
 from bot.github.repository import Repository
 from bot.model.errors import InputError
 from bot.model.job import Job
-from bot.server.review.checks import MERGE_GROUP, Stamp, digest
+from bot.server.review.checks import MERGE_GROUP, Stamp, basis_of
 from bot.sources.github.decisions import commands_of
 from bot.sources.github.state import State, read_state
 
@@ -30,12 +30,25 @@ class Subject(Struct, frozen=True):
         return [state.number for state in self.members]
 
     def stamp(self, state: State) -> Stamp:
-        basis = digest([(each.number, each.base_branch, each.title, each.body) for each in self.members])
+        basis = basis_of((each.number, each.base_branch, each.title, each.body) for each in self.members)
         return Stamp(
             MERGE_GROUP if state.in_merge_group else str(state.number),
             basis,
             ",".join(map(str, self.numbers)),
         )
+
+    @property
+    def is_judged(self) -> bool:
+        """Whether a finished run was for the present bases and texts."""
+        basis = self.stamp(self.own).basis
+        return any(Stamp.of(run).basis == basis and run.conclusion for run in self.own.check_runs)
+
+    @property
+    def left_behind(self) -> set[int]:
+        """Those that shared an earlier head, whose check may still show this one's verdict."""
+        latest = {run.head: Stamp.of(run).numbers for run in self.own.earlier_check_runs}
+        shared = (numbers for numbers in latest.values() if self.own.number in numbers)
+        return set().union(*shared) - {self.own.number}
 
     @property
     def rechecks(self) -> list[int]:
@@ -72,9 +85,7 @@ async def read_subject(
             return None
 
     # GitHub does not link a fork's commit to its pull requests, so look at earlier runs and recent activity.
-    stamped = {
-        int(name) for run in own.check_runs for name in Stamp.of(run).members.split(",") if name.isdecimal()
-    }
+    stamped = {number for run in own.check_runs for number in Stamp.of(run).numbers}
     others = await together(*map(read_other, (stamped | own.recent_with_same_head) - {own.number}))
     return Subject(
         own, tuple(other for other in others if other and other.is_open and other.head == own.head)

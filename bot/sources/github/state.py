@@ -50,7 +50,7 @@ class State(Struct, frozen=True, kw_only=True):
     # These are known only to the App.
     app_login: str | None
     check_runs: tuple[CheckRun, ...]  # on `head`, oldest first
-    earlier_check_runs: tuple[CheckRun, ...]  # on commits that were once the head
+    earlier_check_runs: tuple[CheckRun, ...]  # on commits that were once the head, oldest first
     recent_with_same_head: frozenset[int]  # other open pull requests
 
 
@@ -121,7 +121,7 @@ async def read_state(
         trusted=trusted,
         app_login=(answer.data.get("viewer") or {}).get("login"),
         check_runs=tuple(run for _, run in sorted(runs.items()) if run.head == head),
-        earlier_check_runs=tuple(run for run in runs.values() if run.head != head),
+        earlier_check_runs=tuple(run for _, run in sorted(runs.items()) if run.head != head),
         recent_with_same_head=frozenset(
             other["number"]
             for other in nodes_of(found.get("recent"))

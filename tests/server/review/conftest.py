@@ -38,7 +38,7 @@ class Reviewer:
 
     async def run(self, pull, trigger="push", last_try=False, **fields):
         self.github.log.clear()
-        await review(self.job(pull, trigger, **fields), self.services, last_try)
+        return await review(self.job(pull, trigger, **fields), self.services, last_try)
 
     async def run_group(self, group):
         shop = self.shop

@@ -1,12 +1,10 @@
 """Maintainers' commands, merge queues, long-lived branches and shared heads."""
 
 import re
-from contextlib import suppress
 
 import pytest
 from msgspec.structs import replace
 
-from bot.github.errors import RetryLater
 from bot.server.review import review
 from bot.sources.git import contents
 from bot.sources.github import api_diffs
@@ -208,8 +206,8 @@ async def test_an_unread_file_that_was_allowed_and_merged_is_excused_until_it_ch
     assert release.check_run.conclusion == "action_required"
 
 
-@pytest.mark.parametrize("blocked_first", [True, False])
-async def test_a_shared_head_stays_red_until_the_blocked_one_closes(app, blocked_first):
+@pytest.mark.parametrize(("blocked_first", "closes"), [(True, True), (False, True), (True, False)])
+async def test_a_shared_head_stays_red_until_the_blocked_one_leaves(app, blocked_first, closes):
     blocked = app.open(LEAK, fork="mona/shop")
     app.git.branch("leaky")
     app.git.switch("feature")
@@ -217,13 +215,15 @@ async def test_a_shared_head_stays_red_until_the_blocked_one_closes(app, blocked
     blocked.push()
     clean = app.shop.open_pull("feature", "leaky", title="Add a total", fork="mona/shop")
     for pull in (blocked, clean) if blocked_first else (clean, blocked):
-        with suppress(RetryLater):
-            await app.run(pull)
+        await app.run(pull)
         assert pull.check_run.conclusion == "failure"
     assert len(app.shop.check_runs) == 1
     assert "Pull requests 1, 2 share this commit" in clean.check_run.summary
 
-    blocked.close()
-    with suppress(RetryLater):
-        await app.run(blocked)
+    if closes:
+        blocked.close()
+    else:
+        blocked.push(app.git.commit("Round the total", {"shop/total.py": "total = 0.0\n"}))
+    for follow_up in await app.run(blocked):
+        assert await review(follow_up, app.services) == []
     assert clean.check_run.conclusion == "success"

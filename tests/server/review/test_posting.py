@@ -1,11 +1,14 @@
 """One check run and one comment, whatever the events and faults."""
 
+from concurrent.futures.process import BrokenProcessPool
+
 import pytest
 from msgspec.structs import replace
 
 from bot.github.errors import RateLimited, RetryLater
 from bot.render.markdown import MARKER
 from bot.server.review import review, run
+from bot.sources.git.command import GitError
 from tests.synthetic import github_token
 
 LEAK = {"shop/cart.py": f"items = []\ntoken = '{github_token()}'\n"}
@@ -81,14 +84,34 @@ async def test_new_text_withdraws_the_success_first(app, trigger):
     assert [each.conclusion for each in app.shop.check_runs] == ["success", "failure"]
 
 
-async def test_the_success_is_withdrawn_even_while_graphql_is_out_of_reach(app, github):
+@pytest.mark.parametrize("trigger", ["edit", "push"])  # a waiting push stands in for an edit
+async def test_the_success_is_withdrawn_even_while_graphql_is_out_of_reach(app, github, trigger):
     pull = app.open()
     await app.run(pull)
-    pull.edit(body=f"Try it with {github_token()}")
     github.faults.add("POST /graphql", "rate-limit", seconds=900)
-    with pytest.raises(RateLimited):
-        await app.run(pull, "edit")
-    assert pull.check_run.status == "in_progress"
+    for body, status in ((None, "completed"), (f"Try it with {github_token()}", "in_progress")):
+        pull.edit(body=body)
+        with pytest.raises(RateLimited):
+            await app.run(pull, trigger)
+        assert pull.check_run.status == status
+
+
+async def test_an_edit_that_the_api_does_not_show_yet_gets_one_more_look(app):
+    pull = app.open()
+    await app.run(pull)
+    [again] = await app.run(pull, "edit")
+    pull.edit(body=f"Try it with {github_token()}")
+    assert not await review(again, app.services)
+    assert pull.check_run.conclusion == "failure"
+    assert not await review(again, app.services)
+
+
+async def test_a_result_is_not_recorded_before_its_check_has_arrived(app, github):
+    pull = app.open()
+    github.faults.add("POST .*/check-runs", 502, times=None)
+    with pytest.raises(RetryLater):
+        await app.run(pull)
+    assert await app.services.store.last_head(app.job(pull)) is None
 
 
 async def test_a_new_base_is_judged_anew(app):
@@ -139,10 +162,9 @@ async def test_an_old_event_checks_the_present_head(app):
 async def test_an_event_ahead_of_the_api_is_tried_again(app):
     pull = app.open()
     app.git.commit("Add a token", LEAK)
-    pull.push(lag=2)
-    with pytest.raises(RetryLater):
-        await app.run(pull)
-    await app.run(pull)
+    pull.push(lag=4)
+    assert await app.run(pull) == [app.job(pull)]
+    assert await app.run(pull) == []
     assert pull.check_run.conclusion == "failure"
 
 
@@ -241,6 +263,20 @@ async def test_a_crash_in_the_analysis_is_incomplete_and_quotes_nothing(app):
     assert pull.check_run.conclusion == "action_required"
     assert "ValueError" in pull.check_run.summary
     assert github_token() not in pull.check_run.summary + pull.app_comments[0].body
+
+
+@pytest.mark.parametrize("error", [BrokenProcessPool(), GitError("git cat-file failed: no reason given")])
+async def test_a_run_whose_helper_process_was_killed_is_tried_again(app, error):
+    async def offload(*_):
+        raise error
+
+    pull = app.open()
+    services = replace(app.services, offload=offload)
+    with pytest.raises(RetryLater):
+        await review(app.job(pull), services)
+    assert pull.check_run is None
+    await review(app.job(pull), services, last_try=True)
+    assert pull.check_run.conclusion == "action_required"
 
 
 @pytest.mark.parametrize("calls", ["POST /graphql", "GET .*/(compare/|info/refs)"])

@@ -1,3 +1,6 @@
+from msgspec.structs import replace
+
+from bot.server.review import review
 from tests.synthetic import github_token
 
 SETTINGS = """
@@ -18,6 +21,19 @@ async def test_only_managed_labels_are_removed(app):
     assert pull.labels == ["mine", "Ready"]
     await app.run(pull)
     assert app.writes == []
+
+
+async def test_a_failed_run_moves_the_verdicts_labels_and_no_others(app):
+    async def offload(*_):
+        raise MemoryError
+
+    more = "  - {when: {verdict: incomplete}, labels: Unread}\n  - {when: {type: service}, labels: Code}\n"
+    app.settings(SETTINGS + more)
+    pull = app.open()
+    await app.run(pull)
+    assert pull.labels == ["Ready", "Code"]
+    await review(app.job(pull), replace(app.services, offload=offload))
+    assert pull.labels == ["Code", "Unread"]
 
 
 async def test_a_reviewer_is_asked_once_not_on_a_draft_and_never_the_author(app):
