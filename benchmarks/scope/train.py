@@ -19,7 +19,7 @@ from benchmarks.scope.examples import Example, learn_term_weights, measure
 from benchmarks.scope.fitting import Fit, fit_doubt, fit_link, fit_slip, fit_stray, standing_rows
 from benchmarks.scope.tally import Outcome, print_tally
 from benchmarks.scope.variants import variants
-from bot.analysis.scope.model import WEIGHTS_PATH, Weights, cleared, combined, is_never_certain
+from bot.analysis.scope.model import WEIGHTS_PATH, Weights, cleared, combined, inseparable, is_never_certain
 
 # Shares of merged pull requests that may be flagged: below 3% and 15%, with room for other repositories.
 OUT_OF_CONTEXT_SHARE = 0.024
@@ -59,7 +59,7 @@ def fit_all(examples: Sequence[Example]) -> tuple[Fit, Fit, Fit, Fit]:
 def write_weights(
     examples: Sequence[Example], terms: Mapping[str, float], doubt: Fit, link: Fit, stray: Fit, slip: Fit
 ) -> None:
-    scored = _unseen_scores(examples, stray, slip)
+    scored = _unseen_scores(examples, link, stray, slip)
     clean = [files for example, files in scored if example.kind == "clean"]
     uncertain_from = _threshold([max(score for score, _ in files) for files in clean], UNCERTAIN_SHARE)
     certain = [max((score for score, can in files if can), default=-math.inf) for files in clean]
@@ -85,21 +85,25 @@ def _threshold(highest_scores: Sequence[float], share: float) -> float:
     return round(float(np.quantile(highest_scores, 1 - share, method="higher")), 3)
 
 
-def _unseen_scores(examples: Sequence[Example], stray: Fit, slip: Fit) -> list[tuple[Example, list[Scored]]]:
+def _unseen_scores(
+    examples: Sequence[Example], link: Fit, stray: Fit, slip: Fit
+) -> list[tuple[Example, list[Scored]]]:
     """For the cases as they were submitted, from forests that lacked their repository."""
-    answers = zip(stray.unseen, slip.unseen, strict=True)
+    answers = zip(link.unseen, stray.unseen, slip.unseen, strict=True)
     scored = []
     for example in examples:
-        both = zip(*next(answers), strict=True) if example.pairs else [(0, 0)]
+        links, strays, slips = next(answers) if example.pairs else ([], [0], [0])
         if example.is_as_submitted and not example.id.endswith("-mixed"):
-            scored.append((example, _final(example, [combined(a, b + SLIP_PREFERENCE) for a, b in both])))
+            scores = [combined(a, b + SLIP_PREFERENCE) for a, b in zip(strays, slips, strict=True)]
+            scored.append((example, _final(example, scores, links)))
     return scored
 
 
-def _final(example: Example, scores: Sequence[float]) -> list[Scored]:
+def _final(example: Example, scores: Sequence[float], links: Sequence[float]) -> list[Scored]:
     """As the product reaches them: a rule's word stands, and the model's is shared among counterparts."""
     files = zip(example.paths, example.settled, scores, strict=True)
-    final = cleared({path: _SETTLED_SCORES.get(label, score) for path, label, score in files}, example.units)
+    units = (*example.units, *inseparable(example.paths, links))
+    final = cleared({path: _SETTLED_SCORES.get(label, score) for path, label, score in files}, units)
     return [
         (_SETTLED_SCORES[label], label != "uncertain") if label else (final[path], not is_never_certain(own))
         for path, label, own in zip(example.paths, example.settled, example.own.features(), strict=True)

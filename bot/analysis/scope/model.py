@@ -19,6 +19,7 @@ from bot.analysis.scope.standing import NO_LINK, Links, Pairs, standings
 from bot.model.files import Context
 
 WEIGHTS_PATH = Path(__file__).with_name("weights.json")
+SURE_LINK = 4.0
 SCALE = 1000  # leaves are whole numbers, which keeps the file small
 
 
@@ -89,6 +90,15 @@ def suspicions(own: Sequence[Features], pairs: Pairs, links: Links) -> list[floa
         stray = weights.stray.log_odds(row)
         scores.append(combined(stray, weights.slip.log_odds({**row, "stray": stray})))
     return scores
+
+
+def inseparable(paths: Sequence[str], link_scores: Iterable[float]) -> list[list[str]]:
+    """The pairs that are all but surely the same work. Scores are in the order of `measure_pairs`."""
+    return [
+        list(pair)
+        for pair, score in zip(combinations(paths, 2), link_scores, strict=True)
+        if score >= SURE_LINK
+    ]
 
 
 def cleared(scores: Mapping[str, float], units: Iterable[Sequence[str]]) -> dict[str, float]:

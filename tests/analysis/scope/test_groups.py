@@ -102,3 +102,7 @@ def test_a_message_is_one_line_whatever_the_title_or_path():
 
 def test_nothing_makes_no_groups():
     assert group(staged()) == ((), False)
+
+
+def test_two_tested_modules_staged_with_no_purpose_make_two_commits():
+    assert list(by_message(staged(*WORK, *BILLING)).values()) == [paths(WORK), paths(BILLING)]
