@@ -12,16 +12,22 @@ from bot.analysis.secrets.terrain import FREE_TEXT, Terrain, terrain_of
 from bot.model.config import CustomRule
 
 MOST_HITS = 50_000  # in one text
+_LONGEST_LONE_VALUE = 200
 _DEEPEST_ENCODING = 2  # Docker's credentials inside a Kubernetes secret
 
 
 def detect(data: bytes, path: str | None = None, custom: Sequence[CustomRule] = ()) -> list[Hit]:
     """The hits in order of position, `MOST_HITS` at most. Without a path, the text is prose."""
     found = searcher().ends(data)
-    if not found and not custom:
+    is_one_word = path is not None and len(data) <= _LONGEST_LONE_VALUE and len(data.split()) == 1
+    if not (found or custom or is_one_word):
         return []
     terrain = FREE_TEXT if path is None else terrain_of(path)
-    hits = islice(_distinct(data, _candidates(data, found, terrain, custom, 0)), MOST_HITS)
+    hits = list(islice(_distinct(data, _candidates(data, found, terrain, custom, 0)), MOST_HITS))
+    if path and is_one_word and not (hits or terrain.source):
+        from bot.analysis.secrets.named import find_lone
+
+        hits += filter(None, [find_lone(data, path, terrain)])
     return sorted((_in_terrain(hit, terrain) for hit in hits), key=lambda hit: hit.start)
 
 
@@ -52,6 +58,10 @@ def _candidates(
         yield from find_format(rule, data, ends, terrain)
     if finders["encoded"] and depth < _DEEPEST_ENCODING:
         yield from _find_encoded(data, finders["encoded"], terrain, custom, depth + 1)
+    if finders["table"]:
+        from bot.analysis.secrets.tables import find_in_tables
+
+        yield from find_in_tables(data, finders["table"], terrain)
     below = finders["named_above"] + ([] if terrain.source else finders["named_plainly"])
     if below or finders["named"]:
         from bot.analysis.secrets.named import find_named

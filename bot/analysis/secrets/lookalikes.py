@@ -1,5 +1,6 @@
 """Values that stand where a secret would, and are none."""
 
+import re
 from functools import cache
 
 from bot.analysis.secrets.rulebook import rulebook
@@ -7,12 +8,15 @@ from bot.analysis.secrets.search import Searcher
 from bot.analysis.secrets.shapes import is_word, words_of
 
 _PLACEHOLDER_STARTS = "your", "test", "fake", "mock"
+_TEST_MODE_KEY = r"[a-z]{2,6}_test_[A-Za-z0-9]{24,}"  # a sandbox's key is still a key
 
 
 def is_lookalike(value: str) -> bool:
     """A reference, a hash or ciphertext, something public, an address, a piece of code or an example."""
     if _shapes().ends(value.encode("latin-1")) or is_marked_as_example(value):
         return True
+    if re.fullmatch(_TEST_MODE_KEY, value):
+        return False
     parts = value.lower().replace("-", "_").replace(".", "_").split("_")
     return not rulebook().words.placeholder_words.isdisjoint(parts)
 

@@ -17,7 +17,8 @@ NAME_TO_VALUE = 300  # how far before its value a name may stand
 LONGEST_NAME = 100
 _NAME_CHARACTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.-"
 _FROM_KEYWORD = re.compile(
-    rb"(?:p(?:ass|w|sk|at\b|epper)|se(?:cret|nha)|c(?:red|ontrasena)|ke(?:y|nnwort)|token|auth|bearer|mnemonic)[\w.-]*"
+    rb"(?:p(?:ass|w|s[kw]|at\b|epper)|se(?:cret|nha)|c(?:red|ontrasena|lave)|ke(?:y|nnwort)|token|auth|bearer"
+    rb"|mnemonic|wachtwoord|haslo|losenord)[\w.-]*"
 )
 _SPACED_QUALIFIERS = "api ", "access ", "secret ", "auth ", "license ", "signing ", "encryption ", "public "
 
@@ -41,6 +42,15 @@ def find_named(data: bytes, in_line: list[int], below: list[int], terrain: Terra
             hit = _hit(text, Name(name, promise, before, keyword.end()), binding, terrain)
             if hit:
                 yield replace(hit, start=offset + hit.start, end=offset + hit.end)
+
+
+def find_lone(data: bytes, path: str, terrain: Terrain) -> Hit | None:
+    """A file such as `db_password.txt` or `master.key` names the one value that it holds."""
+    name = path.rpartition("/")[2].removesuffix(".txt")
+    if not (promise := promise_of(name)):
+        return None
+    binding = Binding(len(data) - len(data.lstrip()), len(data.rstrip()), quoted=False, loose=True)
+    return judge_bound(data.decode("latin-1"), Name(name, promise, "", 0), binding, terrain)
 
 
 def _is_part_of(value: Binding, position: int, before: str) -> bool:

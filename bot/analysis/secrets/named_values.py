@@ -41,6 +41,10 @@ class _Candidate(Struct, frozen=True, gc=False):
         """The words just before the value: the section that it belongs to, or the call that takes it."""
         return words_of(self.earlier[-_HEADING:])
 
+    @property
+    def around(self) -> set[str]:
+        return {*words_of(self.earlier), *words_of(self.later)}
+
 
 def judge_bound(text: str, name: Name, binding: Binding, terrain: Terrain) -> Hit | None:
     start, end = binding.start, binding.end
@@ -69,6 +73,9 @@ def judge_neighbour(text: str, name: Name, near: Binding, terrain: Terrain) -> H
     value = text[near.start : near.end]
     if terrain.source and not near.quoted:
         return None
+    word_before = text[name.end : near.start].removesuffix(" ").rpartition(" ")[2]
+    if word_before in rulebook().words.descriptor_suffixes:  # "password changed for account …"
+        return None
     if not speaks_for_itself(value, terrain) or (name.promise not in _CHOSEN and not as_key(value, 20)):
         return None
     return Hit(_generic_rule(name), near.start, near.end, value.encode("latin-1"), "guess")
@@ -86,6 +93,8 @@ def _is_literal(name: Name, link: str, value: str) -> bool:
     before = name.before
     in_string = any((before + link).count(quote) % 2 for quote in "\"'`")
     in_comment = before.lstrip().startswith(("#", "//", "*", "/*")) or " # " in before or " // " in before
+    if in_string and link == "=" and before.endswith(";"):  # a connection string
+        return True
     if in_string or in_comment or name.text.startswith("-"):
         is_variable = value.isidentifier() and (value.islower() or value.isalpha()) and link != "="
         return is_random(value, 12) or (not is_variable and any(map(str.isdigit, value)))
@@ -109,15 +118,20 @@ def _promise_in_context(candidate: _Candidate) -> Promise:
     if promise is not Promise.BARE_KEY:
         return promise
     # `?key=…` and `"Jwt": {"Key": …` say more than `key` alone.
-    has_heading = not rulebook().words.chosen_qualifiers.isdisjoint(candidate.heading[-3:])
-    return Promise.HINT if has_heading or candidate.name.before.endswith(("?", "&")) else promise
+    lists, name = rulebook().words, candidate.name
+    has_heading = not {*lists.chosen_qualifiers, "auth", "api"}.isdisjoint(candidate.heading[-3:])
+    has_use = not lists.key_uses.isdisjoint(candidate.around)
+    is_telling = has_heading or has_use or name.text == "KEY" or name.before.endswith(("?", "&"))
+    return Promise.HINT if is_telling else promise
 
 
 def _likelihood(candidate: _Candidate, terrain: Terrain) -> Likelihood:
     value, binding = candidate.value, candidate.binding
     promise = _promise_in_context(candidate)
     if is_uuid(value):
-        is_unlikely = terrain.sample or promise in _VAGUE or "session" in candidate.name.text.lower()
+        name = candidate.name.text
+        is_vague = promise in _VAGUE and not name.endswith("_TOKEN")
+        is_unlikely = terrain.sample or is_vague or "session" in name.lower()
         return Likelihood(not is_unlikely and bool(as_key(value, 32)))
     match promise:
         case Promise.PASSWORD | Promise.SECRET:
@@ -127,11 +141,13 @@ def _likelihood(candidate: _Candidate, terrain: Terrain) -> Likelihood:
             return min(as_password(value, terrain, plain_words=plain_words), most)
         case Promise.CREDENTIAL:
             is_chosen = as_password(value, terrain, plain_words=False) is Likelihood.SURE
-            return Likelihood(is_chosen or bool(as_key(value, 14)) or is_sign_soup(value))
+            return Likelihood(is_chosen or bool(as_key(value, 12)) or is_sign_soup(value))
         case Promise.HINT:
-            return Likelihood(
-                bool(as_key(value, 32 if terrain.sample or binding.loose else 18)) or is_sign_soup(value)
-            )
+            if terrain.sample or binding.loose:
+                return Likelihood(bool(as_key(value, 32)) or is_sign_soup(value))
+            if as_key(value, 16) or is_sign_soup(value):
+                return Likelihood.MAYBE
+            return Likelihood(len(value) >= 16 and not value.isalnum() and speaks_for_itself(value, terrain))
         case Promise.BARE_KEY:
             is_plain = value.removeprefix("base64:").strip("=").replace("+", "").replace("/", "").isalnum()
             is_unlikely = terrain.sample or binding.loose or is_hex(value) or not is_plain
@@ -143,15 +159,16 @@ def _is_explained_away(candidate: _Candidate) -> bool:
     lists = rulebook().words
     value, name = candidate.value, candidate.name
     name_words = words_of(name.text)
-    around = {*words_of(candidate.earlier), *words_of(candidate.later)}
+    around = candidate.around
     if is_hex(value):
         is_pgp_id = value.isupper() and len(value) in (16, 40)
-        if is_pgp_id and (name.promise in _VAGUE or "sign" in name.text.lower()):
+        is_about_pgp = name.promise is Promise.BARE_KEY or not lists.pgp_words.isdisjoint(around)
+        if is_pgp_id and ((name.promise in _VAGUE and is_about_pgp) or "sign" in name.text.lower()):
             return True
         may_be_digest = len(value) in _DIGEST_LENGTHS and name.promise in (Promise.PASSWORD, *_VAGUE)
         if may_be_digest and not lists.digest_words.isdisjoint(around):
             return True
-    elif len(value) >= 44 and "encrypted" in words_of(candidate.earlier):
+    elif len(value) >= 44 and "encrypted" in words_of(candidate.earlier + candidate.later.partition("\n")[0]):
         return True
     # Web pages give their visitors keys under plain names, such as `apiKey`.
     is_plain_name = name.promise not in _CHOSEN and set(name_words) <= {

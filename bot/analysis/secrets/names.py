@@ -13,10 +13,11 @@ _NO_KEYS = frozenset({"monkey", "donkey", "turkey", "hockey", "jockey", "whiskey
 _VAGUE = frozenset(
     {"auth", "authorization", "credential", "credentials", "creds", "pat", "pepper", "bearer", "secrets"}
 )
-# These have other meanings: a render pass, the working directory.
-_AMBIGUOUS = frozenset({"pass", "pw", "pwd", "passwords"})
+# These have other meanings, such as a test that passes.
+_AMBIGUOUS = frozenset({"pass", "passe", "clave", "passwords"})
+_SHORT_FORMS = frozenset({"pw", "pwd", "psw", *_AMBIGUOUS})
 # Kubernetes refers to secrets by name under these.
-_STORED_SECRETS = frozenset({"existing", "pull", "tls", "cert", "ca", "external", "credentials"})
+_STORED_SECRETS = frozenset({"existing", "pull", "tls", "cert", "ca", "external", "credentials", "password"})
 
 
 class Promise(Enum):
@@ -48,12 +49,13 @@ def promise_of(name: str) -> Promise | None:
     if not lists.descriptor_suffixes.isdisjoint(after):
         return None
     promise = _promise_of_keyword(keyword, before)
-    if promise is None or lists.neutral_suffixes.issuperset(after):
+    after = [word for word in after if word not in lists.neutral_suffixes]
+    if promise is None or not after:
         return promise
     # `PASSWORD_REPORTS` may be one of several passwords; `token_color_dark` is something else.
     if len(after) > 2 or promise is Promise.BARE_KEY or keyword in _VAGUE:
         return None
-    return Promise.SECRET if promise is Promise.PASSWORD and keyword not in _AMBIGUOUS else Promise.HINT
+    return Promise.SECRET if promise is Promise.PASSWORD and keyword not in _SHORT_FORMS else Promise.HINT
 
 
 def _is_noise(name: str) -> bool:
@@ -80,6 +82,8 @@ def _is_keyword(word: str) -> bool:
 def _promise_of_keyword(keyword: str, before: list[str]) -> Promise | None:
     lists = rulebook().words
     qualifier = before[-1] if before else ""
+    if keyword == "pass" and qualifier in lists.other_passes:
+        return None
     if keyword in lists.password_names:
         is_unclear = keyword in _AMBIGUOUS and not (
             qualifier in lists.stock_words or qualifier in lists.credential_qualifiers
@@ -92,6 +96,8 @@ def _promise_of_keyword(keyword: str, before: list[str]) -> Promise | None:
     if qualifier in lists.chosen_qualifiers and not {"public", "pub"} & set(before[-2:]):
         return Promise.SECRET
     if qualifier in lists.harmless_qualifiers or {"public", "pub", "search", "anon"} & set(before):
+        return None
+    if keyword.startswith("key") and (qualifier in lists.lookup_qualifiers or qualifier.endswith("public")):
         return None
     if qualifier in lists.credential_qualifiers or qualifier.endswith(("api", "access")):
         return Promise.CREDENTIAL

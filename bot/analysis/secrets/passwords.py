@@ -3,7 +3,7 @@
 import re
 
 from bot.analysis.secrets.keys import KEY_CHARACTERS, Likelihood, as_key
-from bot.analysis.secrets.lookalikes import has_placeholder_word, is_lookalike
+from bot.analysis.secrets.lookalikes import has_placeholder_word, is_lookalike, is_marked_as_example
 from bot.analysis.secrets.rulebook import rulebook
 from bot.analysis.secrets.shapes import (
     is_filler,
@@ -18,11 +18,14 @@ from bot.analysis.secrets.terrain import Terrain
 SHORTEST_PASSWORD = 6
 LONGEST_PASSWORD = 250
 _NAME = re.compile(r"[A-Za-z_][\w./:|,-]*", re.ASCII)
-_PHRASE = re.compile(r"[A-Za-z]+(?: [A-Za-z]+)+(?: \d+!?)?", re.ASCII)
+_PHRASE = re.compile(r"[A-Za-z]+(?: [A-Za-z]*\d*)+!?", re.ASCII)
 _PASSWORD_CHARACTERS = re.compile(r"[\w!@#$%^&*+?~-]{10,64}", re.ASCII)
 _BRACKETED = re.compile(r"""[\[{(]\W?[A-Za-z_][\w.:'" -]{3}""", re.ASCII)
 _NUMBER = re.compile(r"\d+")
 _TECHNICAL_NUMBERS = frozenset({"16", "32", "64", "128", "256", "384", "512", "509", "2048", "4096"})
+_LARGEST_LENGTH_RULE = 20  # "at least 12 characters"
+# A word with such an ending describes the setting: `mandatory`, `deprecated`.
+_GRAMMAR_ENDINGS = "ed", "ive", "ory", "ic", "al", "able", "ing", "tion", "ment", "ly", "ous"
 _UNLEET = str.maketrans("013457@$", "oieastas")
 
 
@@ -34,7 +37,7 @@ def as_password(value: str, terrain: Terrain, *, plain_words: bool) -> Likelihoo
         return Likelihood.NO
     plain_words = plain_words and not (terrain.sample or terrain.translation)
     if " " in value:
-        return Likelihood(plain_words and _is_passphrase(value))
+        return Likelihood(_is_app_password(value) or (plain_words and _is_passphrase(value)))
     if is_lookalike(value) or _is_reference(value) or _is_stock(value) or is_filler(value):
         return Likelihood.NO
     has_digit = bool(_NUMBER.search(value))
@@ -82,6 +85,8 @@ def _is_reference(value: str) -> bool:
     """In a syntax that `lookalikes.toml` does not list: words in a path or brackets, or terms after a sigil."""
     if "/" in value or _BRACKETED.search(value):
         return word_share(value) > 0.55
+    if any(len(number) >= 4 for number in _NUMBER.findall(value)) and ":" not in value:
+        return False
     return (value[0] in "$%@=!^~[" or ":" in value) and _technical_share(words_of(value)) >= 0.7
 
 
@@ -110,8 +115,7 @@ def _as_chosen_password(value: str, terrain: Terrain, plain_words: bool) -> Like
     if _is_name(value, words, numbers):
         return Likelihood.NO
     if not numbers and (_NAME.fullmatch(value) or value.rstrip("!?.:*").isalpha()):
-        is_jumble = len(value) >= 8 and len(words) >= len(value) / 2.5 and word_share(value) < 0.5
-        return Likelihood(plain_words and (is_jumble or _are_personal_words(value, words)))
+        return Likelihood(not terrain.sample and _counts_without_digits(value, words, plain_words))
     if not plain_words and len(value) <= 8 and value[:-1].isalpha() and value.islower():
         return Likelihood.NO  # latin1, urllib2
     is_personal = len(value) >= 9 and not _mentions_secrecy(value)
@@ -123,12 +127,25 @@ def _as_chosen_password(value: str, terrain: Terrain, plain_words: bool) -> Like
     return Likelihood.SURE if is_strong else Likelihood.MAYBE
 
 
+def _counts_without_digits(value: str, words: list[str], plain_words: bool) -> bool:
+    is_choppy = len(value) >= 8 and len(words) >= len(value) / 2.5 and word_share(value) < 0.5
+    if is_choppy and (plain_words or value.isalpha()):
+        return True
+    if not _are_personal_words(value, words):
+        return False
+    is_gibberish = len(value) >= 10 and value.isalpha() and not reads_as_language(value)
+    is_diceware = len(words) >= 4 and "_" not in value and min(map(len, words)) >= 4
+    return plain_words or is_gibberish or (is_diceware and not any(map(_is_technical, words)))
+
+
 def _is_count(number: str) -> bool:
     return number in "01234567890"
 
 
 def _is_stock(value: str) -> bool:
-    """Such as `Password123!`, `my-secret-pw`, `s3cr3t` and `postgres`."""
+    """Such as `Password123!`, `my-secret-pw`, `s3cr3t`, `Ch@ngeMe` and `postgres`."""
+    if is_marked_as_example(value.translate(_UNLEET)):
+        return True
     stem = value.rstrip("!").rstrip("0123456789")
     if not _is_count(value.rstrip("!")[len(stem) :]):
         return False
@@ -152,7 +169,7 @@ def _splits_into(letters: str, known: frozenset[str]) -> bool:
 
 def _mentions_secrecy(value: str) -> bool:
     plain = value.lower().translate(_UNLEET)
-    return any(word in plain for word in ("pass", "secret", "secure", "pwd", "token"))
+    return any(word in plain for word in rulebook().words.secrecy_marks)
 
 
 def _is_technical(word: str) -> bool:
@@ -169,7 +186,8 @@ def _is_name(value: str, words: list[str], numbers: list[str]) -> bool:
     if not _NAME.fullmatch(value):
         return False
     technical = _technical_share(words)
-    if any(sign in value for sign in "/:|,") or ("." in value and technical > 0):
+    is_dotted = "." in value and technical > (0.5 if value[-2:].isdigit() else 0)
+    if is_dotted or any(sign in value for sign in "/:|,"):
         return word_share(value) > 0.5
     if value.isupper() and "_" in value:
         return word_share(value) > 0.5 or not rulebook().words.sentence_words.isdisjoint(words)
@@ -188,8 +206,22 @@ def _are_personal_words(value: str, words: list[str]) -> bool:
         return False
     lists = rulebook().words
     if len(words) == 1:
+        if value.endswith(_GRAMMAR_ENDINGS) and reads_as_language(value):
+            return False
         return value.islower() and not _splits_into(words[0], lists.program_words | lists.stock_words)
-    return len(words) >= 3 and sum(map(_is_technical, words)) <= (len(words) - 1) // 3
+    fewest = 2 if value.endswith("!") else 3
+    return len(words) >= fewest and sum(map(_is_technical, words)) <= (len(words) - 1) // 3
+
+
+def _is_app_password(value: str) -> bool:
+    """Google's are four groups of four random letters."""
+    is_grouped = [len(group) for group in value.split(" ")] == [4] * 4 and value.replace(" ", "").isalpha()
+    return (
+        is_grouped
+        and value.isascii()
+        and value.islower()
+        and not (reads_as_language(value) or is_filler(value))
+    )
 
 
 def _is_passphrase(value: str) -> bool:
@@ -197,9 +229,12 @@ def _is_passphrase(value: str) -> bool:
     words = words_of(value)
     if not _PHRASE.fullmatch(value) or has_placeholder_word(value) or is_filler(value):
         return False
+    if _mentions_secrecy(value):
+        return False
+    if numbers := _NUMBER.findall(value):
+        is_size = int(numbers[0]) <= _LARGEST_LENGTH_RULE or numbers[0] in _TECHNICAL_NUMBERS
+        return not is_size and rulebook().words.program_words.isdisjoint(words)
     if not rulebook().words.sentence_words.isdisjoint(words):
         return False
     technical = sum(map(_is_technical, words))
-    if numbers := _NUMBER.findall(value):
-        return len(numbers[0]) >= 4 and not technical
     return value.islower() and len(set(words)) >= 4 and technical <= len(words) // 4

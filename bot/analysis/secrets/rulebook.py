@@ -17,7 +17,7 @@ from bot.analysis.secrets.search import ENGINE_VERSION, Searcher, compile_patter
 from bot.model.finding import Level
 
 FOLDER = Path(__file__).parent
-Finder = Literal["private_key", "encoded", "named", "named_above", "named_plainly"]
+Finder = Literal["private_key", "encoded", "table", "named", "named_above", "named_plainly"]
 
 
 class Rule(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, gc=False):
@@ -60,6 +60,8 @@ class Words(Struct, frozen=True, forbid_unknown_fields=True):
     chosen_qualifiers: frozenset[str]
     credential_qualifiers: frozenset[str]
     harmless_qualifiers: frozenset[str]
+    lookup_qualifiers: frozenset[str]
+    other_passes: frozenset[str]
     harmless_words: frozenset[str]
     neutral_suffixes: frozenset[str]
     descriptor_suffixes: frozenset[str]
@@ -67,11 +69,14 @@ class Words(Struct, frozen=True, forbid_unknown_fields=True):
     placeholder_marks: frozenset[str]
     placeholder_words: frozenset[str]
     stock_words: frozenset[str]
+    secrecy_marks: frozenset[str]
     program_words: frozenset[str]
     sentence_words: frozenset[str]
     letter_pairs: frozenset[str]
     documented: frozenset[str]
     digest_words: frozenset[str]
+    key_uses: frozenset[str]
+    pgp_words: frozenset[str]
     browser_services: frozenset[str]
     source_suffixes: frozenset[str]
     template_suffixes: frozenset[str]
@@ -104,7 +109,7 @@ def rulebook() -> Rulebook:
 @cache
 def searcher() -> Searcher:
     book = rulebook()
-    exact = "private_key", "encoded"  # these finders start from the offset itself
+    exact = "private_key", "encoded", "table"  # these finders start from the offset itself
     return Searcher(book.database, {n for n, target in enumerate(book.targets) if target not in exact})
 
 

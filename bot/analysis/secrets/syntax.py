@@ -41,23 +41,24 @@ _NEXT_ARGUMENT = r"""\\?["'](?:
     | \)\.(?:unwrap_or(?:_else)?|orElse|getOrElse|send_?[kK]eys|fill|type)\((?:\|_\|[ ])?
 )"""
 _STRING = rf"""(?:[bBrRuULNEf@]|u8|"(?=\\"))?(?P<quote>"{{3}}|'{{3}}|\\{{0,3}}["'`]|&quot;)
-    (?P<value>(?:(?!(?P=quote))(?:\\.|.)){{1,{LONGEST_VALUE}}}+)(?P=quote)"""
+    (?P<value>(?:''(?=\w)|(?!(?P=quote))(?:\\.|.)){{1,{LONGEST_VALUE}}}+)(?P=quote)"""
 
 _QUOTED = rf"""(?:
       {_PAIRED}
     | {_CLOSE}{_TYPE}{_SIGN}(?:{_FALLBACK}|[ \t]*(?:\\?\r?\n\s{{0,60}})?(?:(?:&|!!)\w+[ ])?{_WRAPPER})
     | (?P<argument>{_NEXT_ARGUMENT}|(?<=[A-Z]),[ ])
+    | (?P<getter>\(\w*\)[^\n"'(]{{0,30}}\s{{1,60}}return[ ]|[ ]by[ ]lazy[ ]\{{[ ])
     | (?P<call>[({{]\s{{0,60}}{_WRAPPER})
     | (?P<spaced>[ \t]+(?:is:?[ ]|to[ ])?)
 ){_STRING}"""
-_ELEMENT = rf"""(?:["']?(?:[ ][\w:]+="[^"<>]{{0,60}}"){{0,3}}>|</(?:key|name|param-name)>)
-    (?:\s{{0,60}}<(?:string|value|param-value)>)?\s{{0,60}}(?:<!\[CDATA\[)?
+_ELEMENT = rf"""(?:["']?(?:[ ][\w:]+="[^"<>]{{0,120}}"){{0,3}}>|</(?:key|name|param-name)>)
+    (?:\s{{0,60}}<(?:string|[Vv]alue|param-value)>)?\s{{0,60}}(?:<!\[CDATA\[)?
     (?P<value>[^\s<>]{{1,{LONGEST_VALUE}}}?)(?:\]\]>)?\s{{0,60}}</"""
 _BARE = rf"""(?:
       :[ ]*[|>][-+]?\r?\n\s{{1,60}}                      # a YAML block
     | {_PAIRED}
-    | (?:\\?["']|\*\*|\])?[ \t]*(?P<sign>[:?]?=>?|:-(?![ ])|:(?:\*\*)?|\|[ ])[ \t]*(?:(?:&|!!)\w+[ ])?
-    | (?P<below>:[ ]*\r?\n[ ]{{1,60}}(?:-[ ])?)
+    | (?:\\?["']|\*\*|\])?[ \t]*(?P<sign>[:?]?=>?|:-(?![ ])|:(?!:)(?:\*\*)?|\|[ ])[ \t]*(?:(?:&|!!)\w+[ ])?
+    | (?P<below>:[ ]*\r?\n[ ]{{1,60}}(?:-[ ])?|(?P<next_item>\r?\n[ ]{{0,60}}-[ ]))
     | (?P<spaced>[ \t]+(?P<verb>is:?[ ]|to[ ])?)
 )(?P<value>[^\s"'`=]\S{{4,{LONGEST_VALUE}}}+)(?P<rest>[^\n]{{0,3}})"""
 
@@ -123,7 +124,7 @@ def _quoted(match: re.Match[str], name: str, before: str) -> Binding | None:
     opening = before.rstrip(string.ascii_letters + " ")[-1:]
     if opening == match["quote"] and opening not in link and before.count(opening) % 2:
         return None  # in "Password: " + x + "…", that quote ends a string
-    loose = bool(match["argument"] or match["spaced"]) or link.rstrip().endswith("[")
+    loose = bool(match["argument"] or match["getter"] or match["spaced"]) or link.rstrip().endswith("[")
     if before.rstrip().endswith(",") and _compiled(_EARLIER_TARGETS).match(before):
         for _ in range(before.count(",")):  # user, password = "a", "b"
             match = _compiled(_LATER_ITEM).match(match.string, match.end()) or match
@@ -140,7 +141,8 @@ def _is_setter(name: str) -> bool:
 
 def _is_first_of_pair(match: re.Match[str], before: str) -> bool:
     """Unlike the end of a sentence, an item of a list, or a value before an object's next key."""
-    return not before.endswith((" ", '", "', "', '", '","')) and not match.string.startswith(":", match.end())
+    is_listed = before.endswith(('", "', "', '", '","')) and ".set(" not in before
+    return not (is_listed or before.endswith(" ") or match.string.startswith(":", match.end()))
 
 
 def _bare(match: re.Match[str], name: str, before: str) -> Binding | None:
@@ -150,6 +152,8 @@ def _bare(match: re.Match[str], name: str, before: str) -> Binding | None:
     if match["spaced"] and not (
         (match["verb"] and name.lower() != "pass") or is_option or _compiled(_WORD_TAKER).search(before)
     ):
+        return None
+    if match["next_item"] and not is_option:
         return None
     if match["sign"] == "| " and not before.startswith("|"):
         return None  # a pipe, not a table's row

@@ -118,6 +118,26 @@ PASSWORD_PLACES = [
     (".env", "URL=jdbc:mysql://db/app?user=app&password=VALUE&ssl=true"),
     ("notes.txt", "The admin password is VALUE."),
     ("notes.txt", "| password | VALUE |"),
+    ("a.csv", "host,user,password,port\ndb1,deploy,VALUE,22"),
+    ("a.csv", '"user","password"\n"Doe, Jo",""\n"deploy","VALUE"'),
+    ("notes.txt", "| Host | Password | User |\n|---|---|---|\n| db1 | `VALUE` | deploy |"),
+    ("a.sql", "INSERT INTO u (name, password, at)\nvalues ('a', NULL, now()),\n  ('b, c', 'VALUE', now());"),
+    ("secrets/db_password.txt", "VALUE"),
+    ("A.java", 'String getPassword() {\n    return "VALUE";\n}'),
+    ("A.java", 'if ("VALUE".equals(password)) {'),
+    ("A.java", 'user.password("{noop}VALUE")'),
+    ("a.js", 'await bcrypt.hash("VALUE", 10)'),
+    ("a.py", 'ssh.connect(host, 22, "deploy", "VALUE")'),
+    ("a.py", 'oracledb.connect("hr/VALUE@db.corp.io/orcl")'),
+    ("a.ps1", '$p = "VALUE" | ConvertTo-SecureString -AsPlainText -Force'),
+    ("a.bat", r"net use Z: \\files\share /user:corp\ops VALUE"),
+    ("a.exp", 'expect "password:"\nsend "VALUE\\r"'),
+    ("compose.yml", "NEO4J_AUTH: neo4j/VALUE"),
+    ("a.yaml", "wachtwoord: VALUE"),
+    ("Jenkinsfile", "environment { NEXUS_PSW = 'VALUE' }"),
+    ("a.yaml", "args:\n  - --password\n  - VALUE"),
+    ("a.sh", "echo -n 'VALUE' > /run/db_password"),
+    ("a.py", 'config.set("db", "password", "VALUE")'),
 ]
 
 KEY_PLACES = [
@@ -151,6 +171,15 @@ KEY_PLACES = [
     ("a.toml", "client_secret = 'VALUE'"),
     ("strings.xml", '<string name="acme_api_key" translatable="false">VALUE</string>'),
     ("notes.txt", "API key: VALUE"),
+    ("Dockerfile", "ARG REGISTRY_TOKEN=VALUE"),
+    (".env", "API_KEY_PRODUCTION_EU_WEST=VALUE"),
+    ("config/master.key", "VALUE"),
+    ("a.json", '{"auth": {"key": "VALUE"}}'),
+    ("a.py", 'key = "VALUE"\ncipher = AES.new(key)'),
+    ("a.php", "hash_hmac('sha256', $body, 'VALUE');"),
+    ("a.go", 'token.SignedString([]byte("VALUE"))'),
+    ("a.sh", 'curl -H "Authorization: Acme-Token VALUE" https://corp.io'),
+    ("a.sh", "vault login VALUE"),
 ]
 
 HEX = synthetic.random_text(64, synthetic.HEX)
@@ -158,6 +187,8 @@ UUID = "-".join([HEX[:8], HEX[8:12], HEX[12:16], HEX[16:20], HEX[20:32]])
 RANDOM = synthetic.api_key()
 
 HARMLESS_VALUES = [
+    *["#login-password", "ri-lock-2-line", "AUTH-4012", "mandatory", "will-be-set-later", "$__env{GF_PW2}"],
+    *["Minimum 12 characters", "unesite novu lozinku ovdje", "Required!", "my-app-secret-7d9f8b6c5d"],
     *[
         "changeme",
         "ChangeMe123!",
@@ -248,6 +279,25 @@ HARMLESS_TEXTS = [
     ("tests/test_login.py", 'login("alice", password="S3cret-Passw0rd!")'),
     ("notes.txt", "The password is hashed with argon2id."),
     ("notes.txt", "Fix password reset-2fa flow"),
+    ("notes.txt", f"password changed for account {RANDOM}"),
+    ("a.py", 'PASSWORD_HASHER = "Argon2PasswordHasher"'),
+    ("a.py", 'render_pass = "shadow_map_2048"'),
+    ("a.py", 'signal.connect("clicked", "on_click_v2")'),
+    ("a.py", f'registry_key = "{RANDOM}"'),
+    ("a.js", f'const tokenMint = "{RANDOM}";'),
+    ("a.cpp", "#define IS_ARGON2(id) (id == KeePass2::KDF_ARGON2D)"),
+    ("Dockerfile", f"ENV GPG_KEYS={HEX[:40].upper()}"),
+    ("a.csv", f"user,password,id\ndeploy,{HEX},{RANDOM}"),
+    ("notes.txt", "| Field | Password |\n|---|---|\n| Length | 8 or more |"),
+    ("build_id.txt", RANDOM),
+    ("a.py", 'password = "Ch@ngeMe2031!"'),
+    ("a.py", 'password = f"user{i}_pw{n}"'),
+    ("a.py", f's3_key = "exports/2031/{HEX}.csv"'),
+    ("a.py", 'license_key = "Apache-2.0"'),
+    ("a.js", 'const PASSWORD_TOO_SHORT = "Min8Chars!";'),
+    ("a.yaml", "passwordSecret: pg-superuser-01"),
+    ("a.yaml", f"password: {RANDOM}{RANDOM[::-1]}  # encrypted with KMS"),
+    ("db_password.txt", "changeme"),
 ]
 
 
@@ -280,6 +330,11 @@ def test_finds_exactly_the_key(path, template):
         ("WalrusLantern", "CopperMeadow"),
         ("Zugspitze", "ñ2031"),
         ("qvzk", "wjxr", "mpfh", "tdbg"),
+        ("qvzk ", "wjxr ", "mpfh ", "tdbg"),
+        ("Walrus", "Lantern!"),
+        ("walrus.lantern", ".server47"),
+        ("My walrus eats", " 85 lanterns!"),
+        ("$Server", "2031"),
     ],
 )
 def test_finds_what_people_choose(parts):
@@ -329,6 +384,23 @@ def test_decodes_base64(wrap):
 )
 def test_a_strong_password_is_found_in_an_unknown_syntax(path, template):
     assert values_in(template.replace("VALUE", PASSWORDS[0]), path) == [PASSWORDS[0]]
+
+
+@pytest.mark.parametrize(
+    ("template", "value"),
+    [
+        ("SESSION_SECRET=VALUE", "-".join(["walrus", "lantern", "copper", "meadow"])),
+        ("pass: VALUE", "qvzk" + "wjxrmpfh"),
+        ("password: 'VALUE'", "kR7vQ" + "''mZx9Lp"),
+        ("ACME_TOKEN=VALUE", UUID),
+        ("ACME_KEY=VALUE", HEX[:40].upper()),
+        ("API_KEY=VALUE", f"ak_test_{RANDOM}"),
+        ("token: VALUE", RANDOM[:16]),
+        ("url: mysql://app:VALUE@db.corp.io/app", f"{RANDOM[:8]}/{RANDOM[8:20]}"),
+    ],
+)
+def test_finds_values_of_unusual_shape(template, value):
+    assert values_in(template.replace("VALUE", value), "a.yaml") == [value]
 
 
 def test_a_public_service_does_not_excuse_its_neighbour():
