@@ -22,7 +22,9 @@ from bot.server import monitoring
 _LARGE_BYTES = 600_000
 _LARGE_FILES = 300
 _MAX_OWN_PROCESSES = 2
+_MAX_CPU_SECONDS = 120  # or one analysis that never ends would hold up every later one
 _SHARED_NICENESS, _OWN_NICENESS = 5, 15
+_SAMPLE_PATH, _SAMPLE = "app/run.py", b"def run():\n    return 1\n"
 
 # Pickling holds the interpreter's lock until it calls Python code, so have it do that for each file.
 ForkingPickler.register(FileChange, lambda file: file.__reduce__())
@@ -39,7 +41,11 @@ class Offloader:
         self._shared = _process(_SHARED_NICENESS)
 
     async def start(self) -> None:
-        await asyncio.gather(_run(self._shared, warm_up), asyncio.to_thread(warm_up))
+        await asyncio.gather(
+            _run(self._shared, _warm_up, {_SAMPLE_PATH: _SAMPLE}),
+            # Without whole files there is nothing to parse, so the server and its threads are never forked.
+            asyncio.to_thread(_warm_up, {}),
+        )
 
     async def __call__(self, function: Callable[..., Any], *arguments: Any) -> Any:
         if any(isinstance(argument, Change) and _is_large(argument) for argument in arguments):
@@ -73,27 +79,33 @@ def _process(niceness: int) -> ProcessPoolExecutor:
 
 
 async def _run(process: ProcessPoolExecutor, function: Callable[..., Any], *arguments: Any) -> Any:
-    return await asyncio.wrap_future(process.submit(_naming_failures, function, *arguments))
+    return await asyncio.wrap_future(process.submit(_guarded, _MAX_CPU_SECONDS, function, *arguments))
 
 
-def _naming_failures(function: Callable[..., Any], *arguments: Any) -> Any:
-    """An exception loses its place on the way to the server."""
+def _guarded(seconds: float, function: Callable[..., Any], *arguments: Any) -> Any:
+    """Stop it after `seconds`, and name a failure: an exception loses its place on the way to the server."""
+
+    def stop(*_: object) -> None:
+        raise InputError(f"the analysis took more than {seconds:g} s of processor time")
+
+    signal.signal(signal.SIGPROF, stop)
+    signal.setitimer(signal.ITIMER_PROF, seconds, 1)  # again each second, in case it is caught
     try:
         return function(*arguments)
     except InputError:
         raise
     except Exception as error:
         raise InputError(f"the analysis failed: {failure_cause(error)}") from None
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)
 
 
-def warm_up() -> None:
+def _warm_up(contents: dict[str, bytes | None]) -> None:
     """Load rules and models now, so that the first pull request does not wait for them."""
-    hunks = (Hunk(1, b"def run():\n    return 1\n", ((1, 3),)),)
-    files = tuple(FileChange(path, "added", 2, 0, hunks=hunks) for path in ("app/run.py", "docs/run.md"))
+    hunks = (Hunk(1, _SAMPLE, ((1, 3),)),)
+    files = tuple(FileChange(path, "added", 2, 0, hunks=hunks) for path in (_SAMPLE_PATH, "docs/run.md"))
     commit = Commit("1" * 40, "Assay", "Start up", ("0" * 40,), files=files)
-    change = Change(
-        "0" * 40, commit.sha, files, (commit,), settings=(b"{}",), contents={"app/run.py": hunks[0].text}
-    )
+    change = Change("0" * 40, commit.sha, files, (commit,), settings=(b"{}",), contents=contents)
     check_run(analyse(change).report)
 
 

@@ -162,8 +162,9 @@ async def test_an_old_event_checks_the_present_head(app):
 async def test_an_event_ahead_of_the_api_is_tried_again(app):
     pull = app.open()
     app.git.commit("Add a token", LEAK)
-    pull.push(lag=4)
+    pull.push(lag=50)
     assert await app.run(pull) == [app.job(pull)]
+    pull.push()
     assert await app.run(pull) == []
     assert pull.check_run.conclusion == "failure"
 
