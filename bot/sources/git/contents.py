@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -40,16 +41,17 @@ def has_patch(entry: Entry) -> bool:
 
 def read_patches(git: Git, *command: str, stdin: bytes = b"") -> dict[Edit, bytes]:
     """The text patches that `command` prints. Whatever is not here gets read from its blobs."""
-    try:
+    sections: list[bytes] = []
+    is_whole = False
+    with suppress(GitError):  # git stops at a missing blob
         with git.stream(*command, stdin=stdin) as output:
             sections = output.read(_MAX_PATCH_BYTES).split(b"\ndiff --git ")
-            if output.read(1):
-                sections.pop()
-    except GitError:  # a blob is missing
-        return {}
+            reached_end = not output.read(1)
+        is_whole = reached_end
+    return {}
     return {
         (index[2].decode(), (index[1].decode(),)): section
-        for section in sections
+        for section in (sections if is_whole else sections[:-1])
         # Attributes can make git call text binary, or print UTF-16 as if it were text.
         if (index := _INDEX_LINE.search(section)) and b"\n@@ " in section and b"\0" not in section
     }
@@ -95,8 +97,10 @@ def fill_in(
     files = {edit_of(entry): entry.file for diff in diffs for entry in diff}
     changed = [(new, olds) for new, olds in files if (new or olds) and new not in olds]
     unpatched = [edit for edit in changed if edit not in patches]
-    # New content first: if the budget runs out, it must be on text that cannot leak.
-    names = [new for new, _ in unpatched if new] + [old for _, olds in unpatched for old in olds]
+    # Deletions last: if the budget runs out, it should be on text that cannot leak.
+    names = [
+        name for new, olds in sorted(unpatched, key=lambda edit: not edit[0]) for name in (*olds, new) if name
+    ]
     blobs = read_blobs(git, names, budget=MAX_CHANGE_BYTES - sum(map(len, patches.values())))
     filled = {
         edit: with_patch(files[edit], patches[edit])
