@@ -1,6 +1,6 @@
 """Turn a repository that uses Conventional Commits into labelled commits: the prefix is the label.
 
-python -m benchmarks.purpose.collect OWNER/NAME CLONE OUTPUT.jsonl.gz
+python -m benchmarks.purpose.collect OWNER/NAME CLONE OUTPUT.jsonl.gz [--pull-requests]
 """
 
 import argparse
@@ -16,6 +16,7 @@ PREFIX = re.compile(rf"^([*\- ]*)({TYPES})(?:\([^)\n]*\))?!?: *", re.IGNORECASE 
 TRAILER = re.compile(r"^[\w-]+-(?:by|id): .*$", re.IGNORECASE | re.MULTILINE)
 BOT = re.compile(r"\bbot\b|renovate|dependabot|greenkeeper|github-actions|semantic-release", re.IGNORECASE)
 COMMITS_PER_TYPE = 1000
+PULL_REQUEST_COMMITS_PER_TYPE = 300
 
 
 def git(clone: str, *arguments: str, stdin: str = "") -> str:
@@ -25,11 +26,11 @@ def git(clone: str, *arguments: str, stdin: str = "") -> str:
     return done.stdout.decode(errors="replace")
 
 
-def labelled_messages(clone: str) -> Iterator[tuple[str, str, str]]:
+def labelled_messages(clone: str, revisions: list[str], per_type: int) -> Iterator[tuple[str, str, str]]:
     """The lowest hashes of each type, without bots and repeated subjects."""
     subjects = set()
     kept: dict[str, int] = defaultdict(int)
-    log = git(clone, "log", "--no-merges", "-z", "--format=%H%n%an %ae%n%B")
+    log = git(clone, "log", "--no-merges", "-z", "--format=%H%n%an %ae%n%B", *revisions)
     for entry in sorted(filter(None, log.split("\0"))):
         sha, author, message = entry.split("\n", 2)
         prefix = PREFIX.match(message)
@@ -38,7 +39,7 @@ def labelled_messages(clone: str) -> Iterator[tuple[str, str, str]]:
         label = prefix[2].lower()
         message = TRAILER.sub("", PREFIX.sub(r"\1", message)).strip()[:1000]
         subject = re.sub(r"\d+", "", message.partition("\n")[0].lower())
-        if subject not in subjects and kept[label] < COMMITS_PER_TYPE:
+        if subject not in subjects and kept[label] < per_type:
             subjects.add(subject)
             kept[label] += 1
             yield sha, label, message
@@ -73,8 +74,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     for name in ("repository", "clone", "output"):
         parser.add_argument(name)
+    parser.add_argument("--pull-requests", action="store_true", help="take the commits that HEAD lacks")
     arguments = parser.parse_args()
-    commits = list(labelled_messages(arguments.clone))
+    if arguments.pull_requests:
+        revisions, per_type = ["--all", "--not", "HEAD"], PULL_REQUEST_COMMITS_PER_TYPE
+    else:
+        revisions, per_type = ["HEAD"], COMMITS_PER_TYPE
+    commits = list(labelled_messages(arguments.clone, revisions, per_type))
     with gzip.open(arguments.output, "wt") as output:
         for start in range(0, len(commits), 100):
             batch = commits[start : start + 100]
@@ -82,7 +88,8 @@ def main() -> None:
             for sha, label, message in batch:
                 if files.get(sha):
                     row = {"repo": arguments.repository, "sha": sha, "type": label, "message": message}
-                    print(json.dumps(row | {"files": files[sha][:100]}), file=output)
+                    more = {"files": files[sha][:100], "in_pull_request": arguments.pull_requests}
+                    print(json.dumps(row | more), file=output)
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ class _Row(msgspec.Struct):
     message: str
     files: list[tuple[str, str, int, int]]
     repo: str = ""
+    in_pull_request: bool = False
 
 
 class Example(msgspec.Struct, frozen=True):
@@ -22,6 +23,7 @@ class Example(msgspec.Struct, frozen=True):
     purpose: Purpose
     message: str
     files: list[FileStat]
+    in_pull_request: bool
 
 
 def read_examples(paths: Iterable[str]) -> list[Example]:
@@ -35,5 +37,11 @@ def read_examples(paths: Iterable[str]) -> list[Example]:
             ]
             purpose = declared_purpose(f"{row.type}:")
             assert purpose, f"{row.type} is no commit type"
-            examples.append(Example(row.repo, row.type, purpose, row.message, files))
-    return examples
+            examples.append(Example(row.repo, row.type, purpose, row.message, files, row.in_pull_request))
+    # A pull request of one commit comes back, squashed, on the default branch.
+    merged = {_subject(example) for example in examples if not example.in_pull_request}
+    return [each for each in examples if not (each.in_pull_request and _subject(each) in merged)]
+
+
+def _subject(example: Example) -> tuple[str, str]:
+    return example.repository, example.message.partition("\n")[0].partition(" (#")[0].lower()

@@ -3,19 +3,19 @@
 import numpy as np
 from scipy.sparse import csr_matrix
 
-HIDDEN_UNITS = 24
-EPOCHS = 4
+HIDDEN_UNITS = 12
+EPOCHS = 6
 BATCH = 256
 LEARNING_RATE = 0.1
-FEATURE_DROPOUT = 0.3
-HIDDEN_DROPOUT = 0.2
+FEATURE_DROPOUT = 0.4
+HIDDEN_DROPOUT = 0.1
 # Added to a row's squared gradients, so that a rare feature takes small steps.
 DAMPING = 30
 
 
 class Network:
-    def __init__(self, features: int, classes: int) -> None:
-        self._random = np.random.default_rng(0)
+    def __init__(self, features: int, classes: int, seed: int) -> None:
+        self._random = np.random.default_rng(seed)
         self._classes = classes
         self.rows = np.zeros((features, classes + HIDDEN_UNITS), np.float32)
         self.rows[:, classes:] = self._random.normal(0, 0.02, (features, HIDDEN_UNITS))
@@ -67,3 +67,15 @@ class Network:
         ):
             squares += gradient**2
             values -= rate * gradient / np.sqrt(squares)
+
+
+def averaged(networks: list[Network]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The rows, bias and output of one wider network, whose scores are the mean of theirs."""
+    classes = networks[0].output.shape[1]
+
+    def joined(layers: list[np.ndarray]) -> np.ndarray:
+        linear = np.mean([layer[..., :classes] for layer in layers], axis=0)
+        return np.hstack([linear, *(layer[..., classes:] for layer in layers)])
+
+    output = np.vstack([network.output for network in networks]) / len(networks)
+    return joined([each.rows for each in networks]), joined([each.bias for each in networks]), output

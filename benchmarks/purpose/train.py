@@ -13,7 +13,7 @@ import numpy as np
 from scipy.sparse import csr_matrix
 
 from benchmarks.purpose.data import Example, read_examples
-from benchmarks.purpose.network import Network
+from benchmarks.purpose.network import Network, averaged
 from benchmarks.purpose.score import answers, print_scores
 from bot.analysis.purpose.features import features_of
 from bot.analysis.purpose.model import WEIGHTS_PATH, Model, Weights, feature_key
@@ -23,14 +23,14 @@ from bot.model.files import Purpose
 # `chore` hides much test, documentation and build work.
 PRIOR: dict[Purpose, float] = {
     "feature": 16,
-    "bug_fix": 18,
-    "refactor": 14,
+    "bug_fix": 17,
+    "refactor": 15,
     "documentation": 22,
     "test": 19,
-    "performance": 5,
-    "maintenance": 15,
-    "style": 3,
-    "build": 9,
+    "performance": 7.5,
+    "maintenance": 14,
+    "style": 4,
+    "build": 9.5,
 }
 PURPOSES = tuple(PRIOR)
 
@@ -39,6 +39,7 @@ LEAST_COMMITS = 20
 LEAST_REPOSITORIES = 4
 # Past this many commits of one type from one repository, each counts for less.
 PLENTY = 200
+NETWORKS = 3
 FOLDS = 4
 
 
@@ -57,31 +58,35 @@ def feature_matrix(examples: Sequence[Example]) -> tuple[csr_matrix, np.ndarray]
 def train(examples: Sequence[Example], inputs: csr_matrix, keys: np.ndarray) -> Weights:
     labels = np.array([PURPOSES.index(example.purpose) for example in examples])
     _, repositories = np.unique([example.repository for example in examples], return_inverse=True)
-    alike = Counter((example.repository, example.prefix) for example in examples)
-    weights = np.array(
-        [min(1, PLENTY / alike[each.repository, each.prefix]) ** 0.5 for each in examples], "f"
-    )
+    # A project's pull requests have other habits than its default branch.
+    habits = 2 * repositories + np.array([example.in_pull_request for example in examples])
+    kinds = list(zip(habits.tolist(), (example.prefix for example in examples), strict=True))
+    alike = Counter(kinds)
+    weights = np.array([min(1, PLENTY / alike[kind]) ** 0.5 for kind in kinds], "f")
 
     membership = csr_matrix((np.ones(len(examples)), (repositories, np.arange(len(examples)))))
     common = (inputs.getnnz(axis=0) >= LEAST_COMMITS) & (
         (membership @ inputs).getnnz(axis=0) >= LEAST_REPOSITORIES
     )
     # One project's `chore` is another's `build`. Each project's own mix explains that away.
-    mix = np.full((repositories.max() + 1, len(PURPOSES)), 5, np.float32)
-    np.add.at(mix, (repositories, labels), weights)
-    offsets = np.log(mix / mix.sum(axis=1, keepdims=True))[repositories]
+    mix = np.full((habits.max() + 1, len(PURPOSES)), 5, np.float32)
+    np.add.at(mix, (habits, labels), weights)
+    offsets = np.log(mix / mix.sum(axis=1, keepdims=True))[habits]
 
-    network = Network(common.sum(), len(PURPOSES))
-    network.fit(inputs[:, common], labels, weights / weights.mean(), offsets)
-    network.bias[: len(PURPOSES)] += np.log(list(PRIOR.values()))
-    scale = float(np.abs(network.rows).max() / 127)
+    inputs = inputs[:, common]
+    networks = [Network(common.sum(), len(PURPOSES), seed) for seed in range(NETWORKS)]
+    for network in networks:
+        network.fit(inputs, labels, weights / weights.mean(), offsets)
+    rows, bias, output = averaged(networks)
+    bias[: len(PURPOSES)] += np.log(list(PRIOR.values()))
+    scale = float(np.abs(rows).max() / 127)
     return Weights(
         purposes=PURPOSES,
         keys=keys[common].astype("<u4").tobytes(),
-        rows=np.round(network.rows / scale).astype(np.int8).tobytes(),
+        rows=np.round(rows / scale).astype(np.int8).tobytes(),
         scale=scale,
-        bias=network.bias.tolist(),
-        output=network.output.T.tolist(),
+        bias=bias.tolist(),
+        output=output.T.tolist(),
     )
 
 

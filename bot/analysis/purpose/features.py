@@ -1,14 +1,15 @@
 """What the purpose model sees of a commit. Train it again after any change here."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import chain, pairwise
 from typing import NamedTuple
 
 from bot.analysis.file_types import classify_path
 from bot.analysis.file_types.rulebook import words_of
+from bot.analysis.purpose.families import WORD_FAMILIES
 from bot.model.files import FileStat
 
 # As much of a commit as the training data holds.
@@ -45,6 +46,7 @@ def features_of(message: str, files: Sequence[FileStat]) -> list[FeatureGroup]:
     subject, _, body = _REFERENCE.sub(" ", message[:MAX_MESSAGE_CHARACTERS].strip()).partition("\n")
     tokens = _TOKEN.findall(subject.lower())[:MAX_SUBJECT_WORDS]
     words = list(map(_stem, tokens))
+    body_words = list(map(_stem, _TOKEN.findall(body.lower())))
     verb = words[0] if words else ""
     files = files[:MAX_FILES]
     by_role: dict[str, list[FileStat]] = defaultdict(list)
@@ -59,7 +61,8 @@ def features_of(message: str, files: Sequence[FileStat]) -> list[FeatureGroup]:
         _group(2, [f"word {word}" for word in words]),
         _group(1, [f"pair {first} {second}" for first, second in pairwise(words)]),
         _group(1, chain.from_iterable(map(_letter_runs, tokens))),
-        _group(1, [f"body {_stem(token)}" for token in _TOKEN.findall(body.lower())[:MAX_BODY_WORDS]]),
+        _group(1, [f"body {word}" for word in body_words[:MAX_BODY_WORDS]]),
+        _group(1.5, _family_features(words, body_words, main, shape)),
         _group(1, _form(subject, body, tokens)),
         _group(1, [f"word-in {main} {word}" for word in words]),
         _group(1, [f"verb-in {main} {verb}", f"verb-shape {shape} {verb}", f"verb-roles {roles} {verb}"]),
@@ -103,6 +106,22 @@ def _letter_runs(token: str) -> list[str]:
     """These carry what was learnt of a word over to its compounds and misspellings."""
     marked = f"<{token}>"
     return [f"run {marked[start : start + 4]}" for start in range(len(marked) - 3)] if token.isalpha() else []
+
+
+@cache
+def _family_of_stem() -> dict[str, str]:
+    return {_stem(word): family for family, words in WORD_FAMILIES.items() for word in words.split()}
+
+
+def _family_features(words: Sequence[str], body_words: Sequence[str], main: str, shape: str) -> Iterator[str]:
+    family_of = _family_of_stem().get
+    families = sorted(set(filter(None, map(family_of, words))))
+    yield f"families {' '.join(families)}"
+    yield f"verb-family {main} {family_of(''.join(words[:1]))}"
+    for family in families:
+        yield from (f"family {family}", f"family-in {main} {family}", f"family-shape {shape} {family}")
+    for family, count in Counter(filter(None, map(family_of, body_words))).items():
+        yield f"body-family {family} {min(count, 4).bit_length()}"
 
 
 def _form(subject: str, body: str, tokens: Sequence[str]) -> Iterator[str]:
