@@ -23,10 +23,11 @@ IDLE_SECONDS = 14 * 86_400  # after which a pull request gets its check but no f
 _PAUSE_AFTER_A_JOB = 1 / 60
 _PAUSE_AFTER_A_QUERY = 1 / 300
 
+# With 50 a page, it would cost two points instead of one.
 OPEN_PULL_REQUESTS = """
 query OpenPullRequests($owner: String!, $name: String!, $app: Int!, $after: String) {
   repository(owner: $owner, name: $name) {
-    pullRequests(states: [OPEN], first: 50, after: $after, orderBy: {field: CREATED_AT, direction: DESC}) {
+    pullRequests(states: [OPEN], first: 49, after: $after, orderBy: {field: CREATED_AT, direction: DESC}) {
       pageInfo { hasNextPage endCursor }
       nodes {
         number updatedAt headRefOid baseRefOid baseRefName title body

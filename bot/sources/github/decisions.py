@@ -10,7 +10,7 @@ from bot.github.pacing import together
 from bot.github.repository import Repository
 from bot.model.finding import INCOMPLETE, Allowance
 from bot.model.report import Report
-from bot.sources.github.commands import Command, commands_in
+from bot.sources.github.commands import Command
 from bot.sources.github.discussion import Actor, Comment
 
 MAX_REMARKS = 3
@@ -70,9 +70,7 @@ class Decisions(Struct, frozen=True):
 
 
 def commands_of(conversation: Sequence[Comment]) -> list[tuple[Comment, Command]]:
-    """Bots give no commands, and may well quote ours."""
-    people = (comment for comment in conversation if not comment.author.is_bot)
-    return [(comment, command) for comment in people for command in commands_in(comment.body)]
+    return [(comment, command) for comment in conversation for command in comment.commands]
 
 
 async def read_decisions(conversation: Sequence[Comment], head: str, permissions: Permissions) -> Decisions:

@@ -1,12 +1,15 @@
 """What people wrote on a pull request: comments, reviews and review threads."""
 
+import asyncio
 from typing import Any
 
 from msgspec import Struct, convert, field
+from msgspec.structs import replace
 
 from bot.github.repository import Repository
 from bot.model.suggestion import ReviewComment
 from bot.sources.github import queries
+from bot.sources.github.commands import Command, commands_in
 
 MAX_PAGES = 30  # of 100; GitHub closes a conversation at 2,500 comments
 
@@ -44,6 +47,7 @@ class Comment(Struct, frozen=True, rename="camel"):
     original_start_line: int | None = None
     diff_hunk: str = ""
     original_commit: dict[str, str] = {}
+    commands: tuple[Command, ...] = ()
 
     def as_review_comment(self, pull_request_author: Actor) -> ReviewComment:
         return ReviewComment(
@@ -88,4 +92,14 @@ async def read_comments(
             for comment in nodes_of(thread["comments"])
         ]
     present = ({key: value for key, value in node.items() if value is not None} for node in nodes)
-    return tuple(convert(node, Comment, strict=False) for node in present)  # ids come as strings
+    comments = tuple(convert(node, Comment, strict=False) for node in present)  # ids come as strings
+    # One long comment can take half a second to parse, and webhooks must not wait for that.
+    return await asyncio.to_thread(_with_commands, comments) if name == "comments" and comments else comments
+
+
+def _with_commands(conversation: tuple[Comment, ...]) -> tuple[Comment, ...]:
+    """Bots give no commands, and may well quote ours."""
+    return tuple(
+        comment if comment.author.is_bot else replace(comment, commands=tuple(commands_in(comment.body)))
+        for comment in conversation
+    )

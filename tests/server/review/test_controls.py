@@ -1,13 +1,14 @@
 """Maintainers' commands, merge queues, long-lived branches and shared heads."""
 
 import re
+import threading
 
 import pytest
 from msgspec.structs import replace
 
 from bot.server.review import review
 from bot.sources.git import contents
-from bot.sources.github import api_diffs
+from bot.sources.github import api_diffs, discussion
 from tests.synthetic import github_token, password
 
 LEAK = {"shop/cart.py": f"items = []\ntoken = '{github_token()}'\n"}
@@ -87,6 +88,16 @@ async def test_a_recheck_makes_one_new_check_run(app):
     await app.run(pull, "comment")
     await app.run(pull, "comment")
     assert len(app.shop.check_runs) == 2
+
+
+async def test_comments_are_parsed_away_from_the_event_loop(app, monkeypatch):
+    threads = set()
+    monkeypatch.setattr(discussion, "commands_in", lambda _: threads.add(threading.current_thread()) or [])
+    pull = app.open()
+    pull.comment("/assay recheck")
+    await app.run(pull, "comment")
+    assert threads
+    assert threading.current_thread() not in threads
 
 
 async def test_allow_incomplete_holds_for_one_head(app, small_limit):
