@@ -27,7 +27,18 @@ CONCLUSIONS = {
     "attention": "neutral",
     "clean": "success",
 }
-COMPARED = ("base", "head", "verdict", "findings", "unscanned", "files", "groups", "purpose", "impact")
+COMPARED = (
+    "base",
+    "head",
+    "verdict",
+    "findings",
+    "unscanned",
+    "files",
+    "commits",
+    "groups",
+    "purpose",
+    "impact",
+)
 
 
 def differences(path: Path, pull: Pull, outcome: Outcome) -> Iterator[str]:
@@ -39,8 +50,6 @@ def differences(path: Path, pull: Pull, outcome: Outcome) -> Iterator[str]:
         remote = _report("--pr", pull.html_url)
         comment = assay("check", "--pr", pull.html_url, "--format", "markdown").output
     yield from (f"{name} differ" for name in COMPARED if local[name] != remote[name])
-    if _purposes(local) != _purposes(remote):
-        yield "commits differ"
     if not outcome.check_run or outcome.check_run["conclusion"] != CONCLUSIONS[local["verdict"]]:
         yield "the check run's conclusion differs"
     if comment.strip() not in (outcome.comment or ""):
@@ -52,10 +61,6 @@ def _report(*options: object) -> dict[str, Any]:
     if outcome.status == 2:
         raise RuntimeError(outcome.errors)
     return json.loads(outcome.output)
-
-
-def _purposes(report: dict[str, Any]) -> dict[str, str]:
-    return {commit["sha"]: commit["purpose"] for commit in report["commits"]}
 
 
 def measure(repositories: list[Path], count: int, skip: int = 0) -> dict[str, Any]:

@@ -1,5 +1,7 @@
 """From a signed delivery to the check run and comment, through one real server process."""
 
+import random
+
 import pytest
 
 from benchmarks.deployment import generated
@@ -51,7 +53,8 @@ def test_a_push_edits_the_one_comment_and_a_repeated_event_leaves_it_alone(shop)
         outcome = review(shop.server, pull, delivery)
     [comment] = pull.app_comments
     assert (len(comment.edits), pull.head[:7] in comment.body) == (1, True)
-    [annotation] = outcome.check_run["output"]["annotations"]
+    annotations = outcome.check_run["output"]["annotations"]
+    [annotation] = [each for each in annotations if each["annotation_level"] == "failure"]
     assert (annotation["path"], annotation["start_line"]) == ("shop/client.py", 1)
 
 
@@ -75,3 +78,14 @@ def test_a_file_without_a_patch_keeps_gits_line_counts(shop):
         assert list(differences(shop.repository.path, pull, review(shop.server, pull))) == []
     finally:
         shop.hosted.withheld_patches.clear()
+
+
+def test_commits_that_merge_each_other_are_in_gits_order(shop):
+    git, chance = shop.repository.git, random.Random(1)
+    commits = [git("rev-parse", "main")]
+    for number in range(30):
+        parents = dict.fromkeys(chance.choices(commits[-5:], k=chance.randint(1, 2)))
+        options = [option for parent in parents for option in ("-p", parent)]
+        commits.append(git("commit-tree", "main^{tree}", "-m", f"Step {number}", *options))
+    pull = shop.hosted.open_pull(commits[-1])
+    assert list(differences(shop.repository.path, pull, review(shop.server, pull))) == []

@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any, Self
 
@@ -126,13 +127,12 @@ def _commit(item: dict[str, Any]) -> Commit:
 
 def _parents_first(commits: dict[str, Commit], head: str) -> tuple[Commit, ...]:
     """GitHub sorts by date, which a rebase upsets. This is the order of `git log --topo-order --reverse`."""
-    ordered: dict[str, Commit] = {}
-    trail = [head] if head in commits else []
-    while trail:
-        commit = commits[trail[-1]]
-        waiting = next((sha for sha in commit.parents if sha in commits and sha not in ordered), None)
-        if waiting:
-            trail.append(waiting)
-        else:
-            ordered[trail.pop()] = commit
-    return tuple(ordered.values())
+    children = Counter(parent for commit in commits.values() for parent in commit.parents)
+    ready, ordered = [head] if head in commits else [], []
+    while ready:
+        ordered.append(commits[ready.pop()])
+        for parent in ordered[-1].parents:
+            children[parent] -= 1
+            if not children[parent] and parent in commits:
+                ready.append(parent)
+    return tuple(reversed(ordered))
