@@ -55,6 +55,7 @@ async def test_every_example_is_accepted_and_only_the_right_ones_start_work(exam
                 assert event == "installation_target" or isinstance(work, InstallationChange)
     assert actions == {
         "pull_request": {"opened", "reopened", "synchronize", "ready_for_review", "closed"},
+        "pull_request_review": {"submitted"},
         "check_run": {"rerequested"},
         "check_suite": {"rerequested"},
         "merge_group": {"checks_requested"},

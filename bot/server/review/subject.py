@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from bot.github.errors import NotFound
 from bot.github.pacing import together
@@ -87,6 +88,5 @@ async def read_subject(
     # GitHub does not link a fork's commit to its pull requests, so look at earlier runs and recent activity.
     stamped = {number for run in own.check_runs for number in Stamp.of(run).numbers}
     others = await together(*map(read_other, (stamped | own.recent_with_same_head) - {own.number}))
-    return Subject(
-        own, tuple(other for other in others if other and other.is_open and other.head == own.head)
-    )
+    sharing = (other for other in others if other and other.is_open and other.head == own.head)
+    return Subject(own, tuple(replace(other, check_runs=own.check_runs) for other in sharing))

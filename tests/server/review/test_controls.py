@@ -125,6 +125,20 @@ async def test_a_failed_run_can_be_allowed_unless_an_earlier_one_blocked(app, fi
     assert pull.check_run.conclusion == conclusion
 
 
+async def test_a_shared_head_does_not_get_round_that(app):
+    async def offload(function, change, only):
+        if change.pull_request.number == 1:
+            raise MemoryError
+        return function(change, only)
+
+    blocked = app.open(title=f"Use {github_token()}")
+    await app.run(blocked)
+    blocked.comment(f"/assay allow incomplete {blocked.head} I read it", author="maintainer")
+    other = app.shop.open_pull("feature")
+    await review(app.job(other), replace(app.services, offload=offload))
+    assert other.check_run.conclusion == "action_required"
+
+
 @pytest.mark.parametrize(("author", "conclusion"), [("maintainer", "success"), ("mona", "failure")])
 async def test_inline_allows_need_an_author_with_write_access(app, author, conclusion):
     pull = app.open(MARKED, author=author)
