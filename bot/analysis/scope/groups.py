@@ -6,13 +6,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from bot.analysis.scope.counterparts import counterparts
 from bot.analysis.scope.exemptions import exemption
 from bot.analysis.scope.messages import commit_type_of, messages_for
+from bot.analysis.scope.model import SAME_UNIT, SEPARATE
 from bot.analysis.scope.roles import Role, area_of, role_of
 from bot.model.change import Change, FileChange
 from bot.model.files import FileKind, Group, Placement
 
-# In log-odds that two files are of the same work.
-SAME_UNIT = 2.5
-SEPARATE = 1.0
 SUBSTANTIAL_LINES = 20
 
 Unit = list[FileChange]

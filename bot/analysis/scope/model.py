@@ -19,7 +19,11 @@ from bot.analysis.scope.standing import NO_LINK, Links, Pairs, standings
 from bot.model.files import Context
 
 WEIGHTS_PATH = Path(__file__).with_name("weights.json")
+# In log-odds that two files are of the same work.
 SURE_LINK = 4.0
+SAME_UNIT = 2.5
+SEPARATE = 1.0
+
 SCALE = 1000  # leaves are whole numbers, which keeps the file small
 
 
@@ -92,12 +96,12 @@ def suspicions(own: Sequence[Features], pairs: Pairs, links: Links) -> list[floa
     return scores
 
 
-def inseparable(paths: Sequence[str], link_scores: Iterable[float]) -> list[list[str]]:
+def inseparable(
+    paths: Sequence[str], link_scores: Iterable[float], least: float = SURE_LINK
+) -> list[list[str]]:
     """The pairs that are all but surely the same work. Scores are in the order of `measure_pairs`."""
     return [
-        list(pair)
-        for pair, score in zip(combinations(paths, 2), link_scores, strict=True)
-        if score >= SURE_LINK
+        list(pair) for pair, score in zip(combinations(paths, 2), link_scores, strict=True) if score >= least
     ]
 
 

@@ -12,7 +12,15 @@ from bot.analysis.scope.counterparts import counterparts
 from bot.analysis.scope.edits import read_edit
 from bot.analysis.scope.exemptions import exemption
 from bot.analysis.scope.intent import TELLING_IN_A_LINE, Intent
-from bot.analysis.scope.model import cleared, inseparable, is_never_certain, load_weights, term_weights
+from bot.analysis.scope.model import (
+    SAME_UNIT,
+    SURE_LINK,
+    cleared,
+    inseparable,
+    is_never_certain,
+    load_weights,
+    term_weights,
+)
 from bot.analysis.scope.reasons import MAX_SIGNALS, NOTHING_AMISS, reasons_against, reasons_for
 from bot.analysis.scope.roles import Role, folder_of, role_of
 from bot.analysis.scope.rules import settle
@@ -61,7 +69,8 @@ def _by_model(
         roles = {sketch.file.path: sketch.role for sketch in comparison.sketches}
         tested = (unit for unit in units if {Role.SOURCE, Role.TEST} <= set(map(roles.get, unit)))
         scores |= {path: -inf for unit in tested for path in unit if path in scores}
-    close = inseparable(paths, (comparison.links[n][m] for n, m in comparison.pairs))
+    link_scores = (comparison.links[n][m] for n, m in comparison.pairs)
+    close = inseparable(paths, link_scores, SURE_LINK if intent.is_stated else SAME_UNIT)
     final = cleared(scores, (*units, *close))
     # In a large change, what explains a file may be among those that were not compared.
     is_whole = all(file.path in scores or file.path in settled for file in change.files)
