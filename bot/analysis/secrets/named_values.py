@@ -111,7 +111,7 @@ def _decoded(written: str, promise: Promise) -> str:
     return (value.partition(":")[2] or value) if promise is Promise.HINT else value
 
 
-def _promise_in_context(candidate: _Candidate) -> Promise:
+def _promise_in_context(candidate: _Candidate, terrain: Terrain) -> Promise:
     promise = candidate.name.promise
     if candidate.value != candidate.written and promise in (Promise.CREDENTIAL, Promise.HINT):
         return Promise.SECRET
@@ -120,14 +120,15 @@ def _promise_in_context(candidate: _Candidate) -> Promise:
     # `?key=…` and `"Jwt": {"Key": …` say more than `key` alone.
     lists, name = rulebook().words, candidate.name
     has_heading = not {*lists.chosen_qualifiers, "auth", "api"}.isdisjoint(candidate.heading[-3:])
-    has_use = not lists.key_uses.isdisjoint(candidate.around)
+    # In tests, the keys of ciphers are published vectors.
+    has_use = not terrain.sample and not lists.key_uses.isdisjoint(candidate.around)
     is_telling = has_heading or has_use or name.text == "KEY" or name.before.endswith(("?", "&"))
     return Promise.HINT if is_telling else promise
 
 
 def _likelihood(candidate: _Candidate, terrain: Terrain) -> Likelihood:
     value, binding = candidate.value, candidate.binding
-    promise = _promise_in_context(candidate)
+    promise = _promise_in_context(candidate, terrain)
     if is_uuid(value):
         name = candidate.name.text
         is_vague = promise in _VAGUE and not name.endswith("_TOKEN")

@@ -110,6 +110,7 @@ HARMLESS_TEXTS = [
     ("a.csv", f"user,password,id\ndeploy,{HEX},{RANDOM}"),
     ("notes.txt", "| Field | Password |\n|---|---|\n| Length | 8 or more |"),
     ("build_id.txt", RANDOM),
+    ("tests/test_aes.py", f'key = bytes.fromhex("{HEX}")\ncipher = AES.new(key)'),
     ("a.py", 'password = "Ch@ngeMe2031!"'),
     ("a.py", 'password = f"user{i}_pw{n}"'),
     ("a.py", f's3_key = "exports/2031/{HEX}.csv"'),
