@@ -48,7 +48,6 @@ def read_patches(git: Git, *command: str, stdin: bytes = b"") -> dict[Edit, byte
             sections = output.read(_MAX_PATCH_BYTES).split(b"\ndiff --git ")
             reached_end = not output.read(1)
         is_whole = reached_end
-    return {}
     return {
         (index[2].decode(), (index[1].decode(),)): section
         for section in (sections if is_whole else sections[:-1])

@@ -135,3 +135,10 @@ def test_a_change_past_a_limit_is_incomplete(project, monkeypatch, limit):
     report = project.report()
     assert report["verdict"] == "incomplete"
     assert "more than 1" in report["unscanned"][0]["reason"]
+
+
+def test_an_edit_is_read_from_gits_own_patch(project):
+    project.stage({"a.txt": BODY.replace("line 0\n", "") + "line 0\n"})
+    assert added(GitReader(project.path).read_staged(None).files) == {"a.txt": [b"line 0"]}
+    project.commit("Move a line")
+    assert added(read(project).files) == {"a.txt": [b"line 0"]}
