@@ -51,7 +51,7 @@ def analyse(change: Change, only: Literal["secrets"] | None = None) -> Analysis:
         head=change.head,
         verdict="incomplete",
         only=only,
-        repository_url=change.pull_request and change.pull_request.repository_url,
+        repository_url=change.pull_request.repository_url if change.pull_request else None,
         findings=(*scan.findings, *settings_findings(change)),
         unscanned=(*gaps_in(change), *scan.unscanned),
     )

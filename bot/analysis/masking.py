@@ -53,5 +53,5 @@ def _free_fields(struct: type[Struct]) -> list[str]:
         for field in structs.fields(struct)
         if field.name not in _IDENTIFIERS
         and field.type not in (int, float, bool)
-        and Literal not in map(get_origin, (field.type, *get_args(field.type)))
+        and not any(get_origin(option) is Literal for option in (field.type, *get_args(field.type)))
     ]

@@ -77,7 +77,7 @@ def _lock_flags(change: Change, locks: Sequence[FileChange]) -> Iterator[Finding
 
 def _folders_with(paths: Sequence[str], patterns: Sequence[str]) -> set[str]:
     """The folders that hold a matching file, at any depth."""
-    folders = set()
+    folders: set[str] = set()
     for path in paths:
         *parents, name = path.split("/")
         if any(fnmatchcase(name, pattern) for pattern in patterns):

@@ -74,7 +74,7 @@ def _folds(report: Report, prominent: Sequence[Finding]) -> list[tuple[str, str,
 def _fold(title: str, heading: str, rows: Sequence[str], room: int) -> str:
     opening, closing = f"\n\n<details><summary>{title}</summary>\n\n{heading}", "\n\n</details>"
     room -= len((opening + closing).encode()) + 120  # for the line that tells of a cut
-    kept = []
+    kept: list[str] = []
     for row in rows:
         room -= len(row.encode()) + 1
         if room < 0:
