@@ -4,6 +4,7 @@ The secret scan comes first and stands alone. The rest is imported only when it 
 failure cannot cost the scan's findings.
 """
 
+from collections.abc import Iterator
 from importlib import import_module
 from typing import Literal, NamedTuple
 
@@ -11,6 +12,7 @@ from msgspec.structs import replace
 
 from bot.analysis.masking import masked, with_masked_words
 from bot.analysis.secrets import rules_version, scan_change
+from bot.analysis.secrets.detect import detect
 from bot.analysis.secrets.rulebook import searcher
 from bot.analysis.settings import load_settings, settings_findings
 from bot.analysis.verdict import decide, gaps_in
@@ -19,17 +21,32 @@ from bot.model.errors import failure_cause
 from bot.model.finding import ScannedCommit, Unscanned
 from bot.model.report import Report
 
+# Near misses that are common in code. Judging one compiles the patterns that the next ones need.
+_SAMPLES = (
+    b'password = "your-password-1"',
+    b"log_in(user, password, key=settings2Key)",
+    b"http://user:pass@host/",
+)
+
 
 class Analysis(NamedTuple):
     report: Report
     cacheable: tuple[ScannedCommit, ...]
 
 
-def prepare(only: Literal["secrets"] | None = None) -> None:
-    """Load what nearly every analysis needs. Calling it is optional."""
+def preparations(only: Literal["secrets"] | None = None) -> Iterator[None]:
+    """Load what an analysis needs, the surest first, a step for each turn. Any of it may be left undone."""
     searcher()
     if not only:
         import_module("bot.analysis.description")
+    for finder in ("named", "formats", "encoding", "private_keys"):
+        yield
+        import_module(f"bot.analysis.secrets.{finder}")
+    for sample in _SAMPLES:
+        yield
+        detect(sample, "sample.py")
+    yield
+    import_module("hashlib")
 
 
 def cache_version(change: Change) -> str:

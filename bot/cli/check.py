@@ -91,17 +91,22 @@ def _check(arguments: Namespace) -> Report:
 def _analysis_loading(only: Literal["secrets"] | None) -> Iterator[None]:
     """Load the analysis while the block waits for git: on a small change each takes about as long."""
 
+    has_read = threading.Event()
+
     def load() -> None:
         with suppress(Exception):  # it will fail again where it can be reported
-            from bot.analysis.assay import prepare
+            from bot.analysis.assay import preparations
 
-            prepare(only)
+            for _ in preparations(only):
+                if has_read.wait(0.002):  # the pause lets a read that is nearly done win
+                    return
 
     loader = threading.Thread(target=load)
     loader.start()
     try:
         yield
     finally:
+        has_read.set()
         loader.join()
 
 

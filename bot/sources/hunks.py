@@ -28,9 +28,10 @@ def with_blobs(file: FileChange, new: bytes, olds: Sequence[bytes]) -> FileChang
     if not _is_text(new or b"".join(olds[:1])):
         content: Content = "media" if is_media(new or olds[0]) else "binary"
         return replace(file, content=content, additions=0, deletions=0, hunks=(_as_bytes(new, olds),))
-    file = _with_text_hunks(file, _diff(_as_utf8(new), [_as_utf8(old) for old in olds]))
+    text = _as_utf8(new)
+    file = _with_text_hunks(file, _diff(text, [_as_utf8(old) for old in olds]))
     # A byte-order mark in front must not disguise plain text as Chinese.
-    if _is_wide_text(new) and re.search(rb"[ -~]{16}", new):
+    if text is not new and re.search(rb"[ -~]{16}", new):
         return replace(file, hunks=(*file.hunks, _as_bytes(new, olds)))
     return file
 
@@ -60,7 +61,7 @@ def is_media(data: bytes) -> bool:
 
 
 def _is_text(data: bytes) -> bool:
-    return _is_wide_text(data) or data.find(b"\0", 0, SNIFF_BYTES) < 0
+    return data.find(b"\0", 0, SNIFF_BYTES) < 0 or _is_wide_text(data)
 
 
 def _is_wide_text(data: bytes) -> bool:

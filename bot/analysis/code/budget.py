@@ -14,6 +14,7 @@ MAX_BYTES = 3_000_000
 
 SUMMARY = f"{MAX_FILES} files, {MAX_ADDED_LINES:,} added lines and {MAX_BYTES // 1_000_000} MB"
 
+_TELLING_BYTES = 3000  # of each hunk; a new file has its imports there
 _TABLE_WORDS = (b"pandas", b"pd.", b"df[", b".iloc[", b".rolling(", b".shift(", b"backtest")
 
 
@@ -57,5 +58,5 @@ def within_bytes(contents: Mapping[str, bytes]) -> dict[str, bytes]:
 
 def _edits_tables(file: FileChange) -> bool:
     return language_of(file.path) is PYTHON and any(
-        word in hunk.text for hunk in file.hunks for word in _TABLE_WORDS
+        hunk.text.find(word, 0, _TELLING_BYTES) >= 0 for hunk in file.hunks for word in _TABLE_WORDS
     )

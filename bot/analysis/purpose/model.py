@@ -38,7 +38,7 @@ def feature_key(name: str) -> int:
 class Model:
     def __init__(self, weights: Weights) -> None:
         self._weights = weights
-        self._keys = unpack(f"<{len(weights.keys) // 4}I", weights.keys)
+        self._keys = memoryview(weights.keys).cast("I")  # hyperscan runs on no big-endian machine either
         self._row_of = lru_cache(maxsize=65_536)(self._find_row)
 
     def scores(self, groups: Iterable[FeatureGroup]) -> dict[Purpose, float]:

@@ -10,9 +10,11 @@ from msgspec import Struct
 from bot.analysis.secrets.detect import MOST_HITS, detect
 from bot.analysis.secrets.hit import Hit
 from bot.analysis.secrets.masking import KnownValues, as_bytes
+from bot.analysis.secrets.threads import mapped
 from bot.model.change import FileChange, Hunk
 from bot.model.config import CustomRule
 
+_LARGE_BYTES = 4_000_000
 _ALLOW_MARK = rb"assay:allow|gitleaks:allow|pragma: ?allowlist (nextline )?secret"
 
 
@@ -45,13 +47,15 @@ class DiffReader:
         self._read: dict[tuple[int, str, str, str | None], DiffSecrets | None] = {}
 
     def read(self, files: Sequence[FileChange]) -> DiffSecrets:
+        keyed = {(id(file.hunks), file.path, file.status, file.previous_path): file for file in files}
+        unread = {key: file for key, file in keyed.items() if key not in self._read}
+        is_large = sum(len(hunk.text) for file in unread.values() for hunk in file.hunks) > _LARGE_BYTES
+        self._read.update(
+            zip(unread, mapped(self._read_file, [*unread.values()], in_threads=is_large), strict=True)
+        )
         secrets = DiffSecrets()
-        for file in files:
-            key = id(file.hunks), file.path, file.status, file.previous_path
-            if key not in self._read:
-                self._read[key] = self._read_file(file)
-            if found := self._read[key]:
-                secrets.extend(found)
+        for found in filter(None, map(self._read.get, keyed)):
+            secrets.extend(found)
         secrets.old += _unrecognised_before(secrets, files)
         return secrets
 

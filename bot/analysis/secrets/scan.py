@@ -12,6 +12,7 @@ from bot.analysis.secrets.fingerprint import is_unguessable
 from bot.analysis.secrets.hit import Hit
 from bot.analysis.secrets.masking import KnownValues, as_bytes, hide, spellings_of
 from bot.analysis.secrets.sightings import LEVELS, Identity, Sighting, finding_of, gravest, identity_of
+from bot.analysis.secrets.threads import mapped
 from bot.model.change import Change, Commit
 from bot.model.config import Config
 from bot.model.files import FileStat
@@ -170,10 +171,14 @@ def _quoted_texts(change: Change) -> Iterator[str]:
 
 def _findings(leaks: dict[Identity, list[Sighting]], change: Change) -> tuple[tuple[Finding, ...], int]:
     """The gravest first, and how many lie past the limits."""
-    findings: list[Finding] = []
+    listed: list[Identity] = []
     weak = 0
     for identity in sorted(leaks, key=lambda identity: LEVELS.index(gravest(leaks[identity]).level)):
         weak += isinstance(identity, bytes)
-        if len(findings) < MOST_FINDINGS and (isinstance(identity, str) or weak <= MOST_WEAK_FINDINGS):
-            findings.append(finding_of(identity, leaks[identity], change.trusts_inline_allows))
+        if len(listed) < MOST_FINDINGS and (isinstance(identity, str) or weak <= MOST_WEAK_FINDINGS):
+            listed.append(identity)
+    trusted = change.trusts_inline_allows
+    findings = mapped(
+        lambda identity: finding_of(identity, leaks[identity], trusted), listed, in_threads=weak > 1
+    )
     return tuple(findings), len(leaks) - len(findings)

@@ -1,5 +1,6 @@
 """Run git so that neither the user's settings nor the repository's change what Assay reads."""
 
+import fcntl
 import os
 import subprocess
 import threading
@@ -8,6 +9,7 @@ from contextlib import contextmanager, suppress
 from typing import IO
 
 from bot.model.errors import InputError
+from bot.model.limits import MB
 
 _OUTPUT_VARIABLES = ("GIT_DIFF_OPTS", "GIT_EXTERNAL_DIFF", "GIT_GLOB_PATHSPECS", "GIT_ICASE_PATHSPECS")
 # A hook gets these for its own repository, where they must stay: `git commit -a` has its own index.
@@ -59,6 +61,8 @@ class Git:
         """Give git's output as it comes. Leaving before its end stops git; reaching it checks the status."""
         process = self._start(arguments)
         assert process.stdin and process.stdout and process.stderr
+        with suppress(AttributeError, OSError):  # where pipes can grow, git need not wait for each read
+            fcntl.fcntl(process.stdout, fcntl.F_SETPIPE_SZ, MB)
         complaints: list[bytes] = []
         # Each pipe needs its own thread, or a full one would stall git.
         threads = [

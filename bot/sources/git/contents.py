@@ -1,9 +1,10 @@
 """Read the content of diff entries in bulk, within the limits."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
-from typing import NamedTuple
+from collections.abc import Generator, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager, ExitStack, closing, suppress
+from itertools import chain, cycle, islice
+from typing import IO, NamedTuple
 
 from msgspec.structs import replace
 
@@ -18,6 +19,7 @@ PATCH_OPTIONS = (
     *("--no-ext-diff", "--no-textconv", "--no-color", "--diff-algorithm=myers", "--indent-heuristic"),
 )
 _MAX_PATCH_BYTES = MAX_CHANGE_BYTES // 3
+_MANY_BLOBS = 200
 _INDEX_LINE = re.compile(rb"\nindex (\w+)\.\.(\w+)")
 
 Edit = tuple[str | None, tuple[str, ...]]  # the new blob and the old ones
@@ -29,6 +31,9 @@ class Skipped(NamedTuple):
     size: int
     opening: bytes
     reason: str
+
+
+Blob = bytes | Skipped
 
 
 def edit_of(entry: Entry) -> Edit:
@@ -56,19 +61,25 @@ def read_patches(git: Git, *command: str, stdin: bytes = b"") -> dict[Edit, byte
     }
 
 
-def read_blobs(
-    git: Git, names: Iterable[str], *, max_each: int = MAX_FILE_BYTES, budget: int = MAX_CHANGE_BYTES
-) -> dict[str, bytes | Skipped]:
+def read_blobs(git: Git, names: Iterable[str], *, max_each: int = MAX_FILE_BYTES) -> dict[str, Blob]:
     """Read blobs by id or as `COMMIT:path`. Those that do not exist are left out."""
+    return {
+        name: blob for name, blob in _arriving(git, names, max_each, MAX_CHANGE_BYTES) if blob is not None
+    }
+
+
+def _arriving(
+    git: Git, names: Iterable[str], max_each: int, budget: int
+) -> Generator[tuple[str, Blob | None], None, None]:
     wanted = [name for name in dict.fromkeys(names) if "\n" not in name]
-    blobs: dict[str, bytes | Skipped] = {}
-    if not wanted:
-        return blobs
-    request = "".join(f"{name}\n" for name in wanted).encode(errors="replace")
-    with git.stream("cat-file", "--buffer", "--batch=%(objecttype) %(objectsize)", stdin=request) as output:
-        for name in wanted:
+    # Unpacking is most of the work, so a long list is dealt out to two gits, whose answers are read in turn.
+    readers = 2 if len(wanted) > _MANY_BLOBS else min(len(wanted), 1)
+    with ExitStack() as stack:
+        outputs = [stack.enter_context(_batch(git, wanted[first::readers])) for first in range(readers)]
+        for name, output in zip(wanted, cycle(outputs)):
             kind, _, last_word = output.readline().strip().rpartition(b" ")
             if not last_word.isdigit():
+                yield name, None
                 continue
             size = int(last_word)
             fits = size <= min(max_each, budget)
@@ -76,17 +87,23 @@ def read_blobs(
             for offset in range(len(data), size + 1, MB):  # the rest, and the closing line break
                 output.read(min(MB, size + 1 - offset))
             if kind != b"blob":
-                continue
-            if fits:
+                yield name, None
+            elif fits:
                 budget -= size
-                blobs[name] = data
-            elif size > max_each:
-                blobs[name] = Skipped(size, data, f"larger than {max_each // MB} MB")
+                yield name, data
             else:
-                blobs[name] = Skipped(
-                    size, data, f"past the limit of {MAX_CHANGE_BYTES // MB} MB for one change"
-                )
-    return blobs
+                yield name, Skipped(size, data, _why_skipped(size, max_each))
+
+
+def _batch(git: Git, names: Sequence[str]) -> AbstractContextManager[IO[bytes]]:
+    request = "".join(f"{name}\n" for name in names).encode(errors="replace")
+    return git.stream("cat-file", "--buffer", "--batch=%(objecttype) %(objectsize)", stdin=request)
+
+
+def _why_skipped(size: int, max_each: int) -> str:
+    if size > max_each:
+        return f"larger than {max_each // MB} MB"
+    return f"past the limit of {MAX_CHANGE_BYTES // MB} MB for one change"
 
 
 def fill_in(
@@ -95,22 +112,21 @@ def fill_in(
     """Give every entry its hunks. An edit that occurs in several diffs is read once and shared."""
     files = {edit_of(entry): entry.file for diff in diffs for entry in diff}
     changed = [(new, olds) for new, olds in files if (new or olds) and new not in olds]
-    unpatched = [edit for edit in changed if edit not in patches]
+    filled = {edit: with_patch(files[edit], patches[edit]) for edit in changed if edit in patches}
     # Deletions last: if the budget runs out, it should be on text that cannot leak.
-    names = [
-        name for new, olds in sorted(unpatched, key=lambda edit: not edit[0]) for name in (*olds, new) if name
-    ]
-    blobs = read_blobs(git, names, budget=MAX_CHANGE_BYTES - sum(map(len, patches.values())))
-    filled = {
-        edit: with_patch(files[edit], patches[edit])
-        if edit in patches
-        else _from_blobs(files[edit], edit[1], blobs)
-        for edit in changed
-    }
+    unpatched = sorted((edit for edit in changed if edit not in patches), key=lambda edit: not edit[0])
+    needs = {(new, olds): [*olds, new] if new else olds for new, olds in unpatched}
+    budget = MAX_CHANGE_BYTES - sum(map(len, patches.values()))
+    blobs: dict[str, Blob | None] = {}
+    with closing(_arriving(git, chain(*needs.values()), MAX_FILE_BYTES, budget)) as arriving:
+        for edit, names in needs.items():  # each as soon as it has come, while git unpacks the next
+            blobs.update(islice(arriving, len({name for name in names if name not in blobs})))
+            filled[edit] = _from_blobs(files[edit], edit[1], blobs)
+        next(arriving, None)  # to the end, where a git that died in mid-blob is noticed
     return [[_named_as(entry.file, filled.get(edit_of(entry))) for entry in diff] for diff in diffs]
 
 
-def _from_blobs(file: FileChange, old_ids: Sequence[str], blobs: Mapping[str, bytes | Skipped]) -> FileChange:
+def _from_blobs(file: FileChange, old_ids: Sequence[str], blobs: Mapping[str, Blob | None]) -> FileChange:
     new = blobs.get(file.blob) if file.blob else b""
     if new is None:
         return replace(file, unread="its content is missing from this clone")

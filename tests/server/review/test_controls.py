@@ -19,7 +19,7 @@ UNREADABLE = {"shop/cart.bin": b"\0cart" * 1000}
 @pytest.fixture
 def small_limit(monkeypatch):
     monkeypatch.setattr(api_diffs, "MAX_FILE_BYTES", 1000)
-    monkeypatch.setitem(contents.read_blobs.__kwdefaults__, "max_each", 1000)
+    monkeypatch.setattr(contents, "MAX_FILE_BYTES", 1000)
 
 
 def fingerprint(pull):

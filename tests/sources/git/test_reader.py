@@ -142,3 +142,19 @@ def test_an_edit_is_read_from_gits_own_patch(project):
     assert added(GitReader(project.path).read_staged(None).files) == {"a.txt": [b"line 0"]}
     project.commit("Move a line")
     assert added(read(project).files) == {"a.txt": [b"line 0"]}
+
+
+def test_many_files_keep_their_own_content(project):
+    files = {f"many/{number}.txt": f"file {number // 2}\n" for number in range(501)}
+    project.commit("Add", files)
+    assert added(read(project).files) == {path: [text.strip().encode()] for path, text in files.items()}
+
+
+def test_a_damaged_blob_is_not_taken_for_whole(project):
+    project.commit("Add", {"new.txt": "".join(f"line {number * 7919}\n" for number in range(50_000))})
+    blob = project.git("rev-parse", "HEAD:new.txt")
+    stored = project.path / ".git/objects" / blob[:2] / blob[2:]
+    data = stored.read_bytes()
+    stored.unlink()
+    stored.write_bytes(data[: len(data) // 2])
+    assert project.check().status == 2
