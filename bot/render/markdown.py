@@ -1,5 +1,6 @@
 """The pull request comment, which is also the check run's summary."""
 
+import re
 from collections.abc import Iterable, Sequence
 from urllib.parse import quote
 
@@ -94,7 +95,16 @@ def _finding(report: Report, finding: Finding) -> str:
         if others
         else ""
     )
-    return f"- {_LEVEL_SIGNS[finding.level]} {where}{_text(wording.explanation(finding))}{also}"
+    advice = f" {_with_links(step)}" if (step := wording.next_step(finding)) else ""
+    return f"- {_LEVEL_SIGNS[finding.level]} {where}{_text(wording.reason(finding))}{advice}{also}"
+
+
+def _with_links(advice: str) -> str:
+    """Advice comes from the rules or the settings, never from the pull request, so its addresses may work."""
+    parts = re.split(r"(https://[\w./?=%#-]*[\w/])", _clipped(advice, _MAX_TEXT))
+    return "".join(
+        f"<{part}>" if position % 2 else markdown_text(part) for position, part in enumerate(parts)
+    )
 
 
 def _place(report: Report, place: Place) -> str:

@@ -67,10 +67,12 @@ def reason(finding: Finding) -> str:
     return " ".join(sentences)
 
 
+def next_step(finding: Finding) -> str:
+    return "" if finding.allowed or finding.force_pushed else finding.advice
+
+
 def explanation(finding: Finding) -> str:
-    """The reason and, where one is due, the next step."""
-    due = not (finding.allowed or finding.force_pushed)
-    return f"{reason(finding)} {finding.advice if due else ''}".strip()
+    return f"{reason(finding)} {next_step(finding)}".strip()
 
 
 def other_places(finding: Finding) -> Sequence[Place]:

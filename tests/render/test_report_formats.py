@@ -130,6 +130,12 @@ def test_the_open_part_shows_five_findings_with_links():
     )
 
 
+def test_the_address_in_a_rules_advice_is_a_link():
+    finding = Finding("secret", "block", "a-rule", "Found.", "Revoke it at https://a.test/api_keys.", "f1")
+    markdown = comment(Report(base=HEAD, head=HEAD, verdict="blocked", findings=(finding,)))
+    assert '<a href="https://a.test/api_keys">' in MARKDOWN.render(markdown)
+
+
 def test_empty_sections_are_left_out():
     expected = "<!-- assay -->\n### ✅ Assay: clean · `aaaaaaa`\n\nNo secrets found, nothing out of place.\n"
     assert comment(Report(base=HEAD, head=HEAD, verdict="clean")) == expected

@@ -82,4 +82,4 @@ def _advice(rule: Rule, place: Place) -> str:
         return f"{rotate} Editing the text leaves it in the edit history."
     if place.commit is None:
         return f"Take it out before you commit. If it has been shared: {rotate[0].lower()}{rotate[1:]}"
-    return f"{rotate} Deleting it in a later commit leaves it in the history."
+    return f"{rotate} Then rewrite the commit: a later one cannot take it out of the history."
