@@ -16,9 +16,10 @@ from bot.analysis.scope.intent import Intent
 from bot.analysis.scope.model import measure_pairs
 from bot.analysis.scope.rules import settle
 from bot.analysis.scope.sketch import sketch_files
-from bot.analysis.scope.words import COMMONEST, Vocabulary
+from bot.analysis.scope.words import Vocabulary
 
 TABLE_TERMS = 3000
+COMMONEST = 0.05  # the weight of a term that is everywhere; one that the table lacks weighs 1
 # A term must be this widespread to enter the table, which keeps any one project's names out of it.
 FEWEST_REPOSITORIES = 8
 

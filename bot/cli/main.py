@@ -54,7 +54,6 @@ def run() -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the exit flushes again
         status = 141
     if sys.argv[1:2] == ["check"]:
-        os._exit(
-            status
-        )  # nothing is left to close, and taking the interpreter apart costs a tenth of the run
+        # Nothing is left to close, and taking the interpreter apart costs a tenth of the run.
+        os._exit(status)
     sys.exit(status)

@@ -51,7 +51,7 @@ def _spelled(text: str, option: Option) -> date:
 
     year = re.search(r"\d{4}", text)
     if year is None or read(datetime(2000, 1, 1)).year != int(year[0]):
-        read(datetime(2000, 1, 1))
+        read(datetime(2000, 1, 1))  # raises for what is no date at all, which has its own message
         raise InputError(f"{option}: '{text}' needs a year of four digits. Write it as YYYY-MM-DD.")
     default = datetime(2000, 1, 1) if option == "--since" else datetime(2000, 12, 31)
     moment = read(default)

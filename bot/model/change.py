@@ -68,9 +68,7 @@ class Issue(Struct, frozen=True):
 class PullRequest(Struct, frozen=True):
     repository_url: str  # the web address that links start with
     number: int
-    author: str
     author_is_bot: bool = False
-    draft: bool = False
 
 
 class Change(Struct, frozen=True):

@@ -10,7 +10,6 @@ from bot.model.suggestion import OWN_COMMENT_MARKER
 from bot.render import wording
 from bot.render.escape import markdown_code, markdown_text, terminal_text
 
-MARKER = OWN_COMMENT_MARKER
 MAX_BYTES = 65_000  # GitHub counts a comment in characters and a summary in bytes, both up to 65,535
 SHOWN = 5
 
@@ -21,7 +20,7 @@ _MAX_URL = 600
 
 
 def comment(report: Report) -> str:
-    return f"{MARKER}\n{summary(report)}"
+    return f"{OWN_COMMENT_MARKER}\n{summary(report)}"
 
 
 def summary(report: Report) -> str:
@@ -68,7 +67,7 @@ def _folds(report: Report, prominent: Sequence[Finding]) -> list[tuple[str, str,
         ("This could be split into separate changes", "", groups if report.split_advised else []),
         ("Code patterns", "", patterns),
         (wording.count(len(notes), "note"), "", [_finding(report, finding) for finding in notes]),
-        ("If a finding is wrong", "", _dismissals(report, prominent)),
+        ("If a finding is wrong", "", _dismissals(prominent)),
     ]
 
 
@@ -156,7 +155,7 @@ def _allowances(report: Report) -> list[str]:
     return rows
 
 
-def _dismissals(report: Report, findings: Sequence[Finding]) -> list[str]:
+def _dismissals(findings: Sequence[Finding]) -> list[str]:
     rows = [
         f"- `/assay allow {finding.fingerprint} REASON` for {_code(wording.place_name(wording.main_place(finding)))}"
         f" ({markdown_text(finding.rule)})"

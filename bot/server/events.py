@@ -13,13 +13,8 @@ Id = Annotated[int, Meta(gt=0, le=2**63 - 1)]
 Number = Annotated[int, Meta(gt=0, le=2**31 - 1)]
 Sha = Annotated[str, Meta(pattern=r"^[0-9a-f]{40,64}\Z")]
 
-_PUSHES = (
-    "opened",
-    "reopened",
-    "synchronize",
-    "ready_for_review",
-    "closed",
-)  # closing can free a shared head
+# Closing counts, since it can free a head that other pull requests share.
+_PUSHES = ("opened", "reopened", "synchronize", "ready_for_review", "closed")
 _QUEUE_REF = r"(?:refs/heads/)?(gh-readonly-queue/.+/pr-\d+-([0-9a-f]{40,64}))"
 
 

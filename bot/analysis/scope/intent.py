@@ -41,7 +41,6 @@ class Statement(NamedTuple):
 
 class Intent:
     def __init__(self, change: Change, vocabulary: Vocabulary) -> None:
-        self._change = change
         self._vocabulary = vocabulary
         self._named_folders: dict[str, Statement | None] = {}
         self.statements = [self._statement(*item) for item in _statements(change) if item[1].strip()]

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Mapping, Set
 
 Terms = frozenset[str]
 
-COMMONEST = 0.05  # the weight of a term that is everywhere; one that the table lacks weighs 1
 _TOKEN = re.compile(r"\d+(?:\.\d+)+|\w[\w-]+")
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 _ENDINGS = ("ations", "ation", "ings", "ing", "ers", "ies", "er", "es", "ed", "s", "e", "y")

@@ -44,9 +44,9 @@ class KnownValues:
 
 def _piece_starts(length: int) -> list[int]:
     """The last piece overlaps the one before, so that none is short enough to match by chance."""
-    return [*range(0, length - _LONGEST_LITERAL, _LONGEST_LITERAL), max(0, length - _LONGEST_LITERAL)] * bool(
-        length
-    )
+    if not length:
+        return []
+    return [*range(0, length - _LONGEST_LITERAL, _LONGEST_LITERAL), max(0, length - _LONGEST_LITERAL)]
 
 
 def spellings_of(hits: Iterable[Hit]) -> set[bytes]:

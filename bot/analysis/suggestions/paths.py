@@ -12,7 +12,6 @@ MIN_SHARED_LINES = 2
 
 class HeadPaths:
     def __init__(self, change: Change) -> None:
-        self._change = change
         self.files = {file.path: file for file in change.files if file.status != "removed"}
         self._new_names: dict[str, str] = {}
         # Newest first, so that each earlier name leads straight to the last one.

@@ -9,6 +9,7 @@ from bot.analysis.settings import load_settings
 from bot.github.errors import Forbidden, NotFound, Rejected, Unavailable
 from bot.github.repository import Repository
 from bot.model.report import Report
+from bot.model.suggestion import OWN_COMMENT_MARKER
 from bot.render import markdown
 from bot.sources.github.decisions import commands_of
 from bot.sources.github.discussion import Comment
@@ -22,7 +23,7 @@ def own_comments(state: State) -> list[Comment]:
     return [
         comment
         for comment in state.conversation
-        if markdown.MARKER in comment.body
+        if OWN_COMMENT_MARKER in comment.body
         and (comment.viewer_did_author or comment.author.name == state.app_login)
     ]
 

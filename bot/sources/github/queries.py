@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from bot.model.config import SETTINGS_PATH
 
-BLOB = "oid ... on Blob { byteSize }"
 BLOB_WITH_TEXT = "oid ... on Blob { byteSize text }"
 BINARY_OR_TEXT = "oid ... on Blob { byteSize isBinary }"
 MERGED_BY = "... on Commit { associatedPullRequests(first: 5) { nodes { number merged } } }"

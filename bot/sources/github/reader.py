@@ -62,9 +62,7 @@ class GitHubReader:
             body=state.body,
             issues=state.issues,
             comments=tuple(comments),
-            pull_request=PullRequest(
-                state.repository_url, state.number, state.author.name, state.author.is_bot, state.draft
-            ),
+            pull_request=PullRequest(state.repository_url, state.number, state.author.is_bot),
             settings=state.trusted.settings,
             attributes=state.trusted.attributes,
             earlier_findings=self._earlier_findings,

@@ -71,7 +71,7 @@ def test_other_titles_are_no_release(title):
 def test_a_bot_is_known_by_its_commits_or_its_account():
     files = (*WORK, INVOICE)
     by_bot = commit(TITLE, *files, author="renovate[bot]", email="1+renovate[bot]@users.noreply.github.com")
-    opened = PullRequest("https://example.org/o/r", 1, "helper[bot]", author_is_bot=True)
+    opened = PullRequest("https://example.org/o/r", 1, author_is_bot=True)
     for fields in ({"commits": (by_bot,)}, {"pull_request": opened}):
         assert set(contexts(pull(TITLE, *files, **fields)).values()) == {"in-context"}
     mixed = pull(TITLE, *files, commits=(commit(TITLE, *files), by_bot))

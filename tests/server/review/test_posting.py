@@ -6,7 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 from bot.github.errors import RateLimited, RetryLater
-from bot.render.markdown import MARKER
+from bot.model.suggestion import OWN_COMMENT_MARKER
 from bot.server.review import review, run
 from bot.sources.git.command import GitError
 from tests.synthetic import github_token
@@ -207,10 +207,10 @@ async def test_a_failed_write_duplicates_nothing(app, github, write, fault):
 
 async def test_duplicates_heal_and_a_pasted_marker_is_left_alone(app, github):
     pull = app.open()
-    pasted = pull.comment(f"{MARKER} mine")
-    namesake = pull.comment(f"{MARKER} mine", author=github.app.slug)
-    first = pull.comment(f"{MARKER} old", author=github.app.login)
-    pull.comment(f"{MARKER} old", author=github.app.login)
+    pasted = pull.comment(f"{OWN_COMMENT_MARKER} mine")
+    namesake = pull.comment(f"{OWN_COMMENT_MARKER} mine", author=github.app.slug)
+    first = pull.comment(f"{OWN_COMMENT_MARKER} old", author=github.app.login)
+    pull.comment(f"{OWN_COMMENT_MARKER} old", author=github.app.login)
     await app.run(pull)
     assert pull.comments == [pasted, namesake, first]
     assert pasted.body == namesake.body != first.body

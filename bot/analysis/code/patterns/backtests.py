@@ -62,7 +62,7 @@ def _strategy_returns(program: Program) -> list[int]:
 def _held_positions(program: Program, walks: list[Walk]) -> list[int]:
     """Gains that add up while a flag carries over from row to row, or an account that pays and is paid."""
     for walk in walks:
-        gains = [step.start for step in walk.reads if _adds_up_gain(step, walk)]
+        gains = [step.start for step in walk.reads if _adds_up_gain(step)]
         if gains and (_carries_flag(program, walk) or _pays_and_is_paid(program, walk)):
             return [walk.loop.start, *gains]
         if swaps := _swaps(walk):
@@ -70,7 +70,7 @@ def _held_positions(program: Program, walks: list[Walk]) -> list[int]:
     return []
 
 
-def _adds_up_gain(step: Step, walk: Walk) -> bool:
+def _adds_up_gain(step: Step) -> bool:
     adds_up = step.kind == "update" or (
         step.target.endswith(".append") and not _BUILDS_RECORD.search(step.text)
     )

@@ -48,7 +48,9 @@ def _from_tree(text: str, program: Program, long_lookback: bool) -> Found | None
         return _row_iteration(max(shapes.scans, key=lambda walk: len(walk.tests)))
     if positions := shapes.masks + shapes.value_tests + shapes.groups:
         notes = ["Filters on whole columns, with no loop over rows"]
-        return "model-a", positions, notes + ["Works on all symbols at once, in groups"] * bool(shapes.groups)
+        if shapes.groups:
+            notes.append("Works on all symbols at once, in groups")
+        return "model-a", positions, notes
     return None
 
 
