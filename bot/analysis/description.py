@@ -1,6 +1,5 @@
 """Everything besides the secret scan: what the change is made of, and what does not belong in it."""
 
-import time
 from collections.abc import Iterator, Mapping
 
 from msgspec.structs import replace
@@ -20,6 +19,7 @@ from bot.model.files import FileKind, Placement
 from bot.model.finding import Finding, Place
 from bot.model.report import CommitReport, FileReport, Report
 from bot.model.suggestion import SuggestionSummary
+from bot.model.timestamps import timestamp
 
 _IGNORED = Placement("in-context", ("Ignored by the settings",))
 
@@ -49,7 +49,7 @@ def describe(report: Report, whole: Change, config: Config) -> Report:
             if not commit.is_merge
         ]
     purposes = [(item.purpose, sum(file.additions + file.deletions for file in item.files)) for item in work]
-    metadata = {"source": "assay-check", "classified_at": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())}
+    metadata = {"source": "assay-check", "classified_at": timestamp()}
     return replace(
         report,
         purpose=overall_purpose(change.title, purposes, change.files),

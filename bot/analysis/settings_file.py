@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from difflib import get_close_matches
-from typing import Any, get_args
+from typing import Any
 
 import msgspec
 import yaml
@@ -14,7 +14,7 @@ from bot.analysis.findings import RULES
 from bot.analysis.globs import path_matcher
 from bot.analysis.secrets import custom_rule_problem, mask_text, rule_ids
 from bot.model.config import Config, CustomRule
-from bot.model.finding import Kind
+from bot.model.finding import KINDS
 from bot.model.text import decode
 
 MAX_BYTES = 256 * 1024
@@ -60,7 +60,7 @@ class _Checker:
 
     def without_unknown_rules(self, config: Config) -> Config:
         secret_rules = rule_ids() | {rule.id for rule in config.secrets.rules}
-        known = {*secret_rules, *RULES, *get_args(Kind)}
+        known = {*secret_rules, *RULES, *KINDS}
         for where, names in (("levels", config.levels), ("allow.rules", config.allow.rules)):
             for name in names:
                 if name.lower() not in known:

@@ -7,11 +7,8 @@ from msgspec.structs import replace
 from bot.analysis.globs import path_matcher
 from bot.model.change import Change
 from bot.model.config import Allowed, Config
-from bot.model.finding import INCOMPLETE, Finding, Unscanned
+from bot.model.finding import INCOMPLETE, KINDS, LEVELS, Finding, Unscanned
 from bot.model.report import Report, Verdict
-
-_LEVEL_ORDER = ("block", "warn", "note")
-_KIND_ORDER = ("secret", "red-flag", "out-of-context", "suggestion")
 
 
 def gaps_in(change: Change) -> list[Unscanned]:
@@ -39,7 +36,7 @@ def decide(report: Report, change: Change, config: Config) -> Report:
             finding = replace(finding, level=level)
         if not (finding.allowed and finding.force_pushed):
             findings.append(finding)
-    findings.sort(key=lambda finding: (_LEVEL_ORDER.index(finding.level), _KIND_ORDER.index(finding.kind)))
+    findings.sort(key=lambda finding: (LEVELS.index(finding.level), KINDS.index(finding.kind)))
     targets = {finding.fingerprint for finding in findings} | ({INCOMPLETE} if report.unscanned else set())
     return replace(
         report,

@@ -1,7 +1,6 @@
 """`assay classify`: the work in a metrics document, by type, purpose, impact and developer."""
 
 import argparse
-import time
 from collections.abc import Sequence
 from typing import Any
 
@@ -13,6 +12,7 @@ from bot.analysis.purpose import commit_purpose
 from bot.analysis.secrets import mask_texts
 from bot.cli.output import wants_colour, write
 from bot.model.period import CommitEntry, Metadata, MetricsInput, Person
+from bot.model.timestamps import timestamp
 from bot.render.json import json_text
 from bot.sources.metrics_file import InvalidMetrics, read_metrics
 
@@ -55,7 +55,7 @@ def _metadata(source: Metadata) -> dict[str, Any]:
         "repository": source.repository,
         "start_date": source.start_date,
         "end_date": source.end_date,
-        "classified_at": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()),
+        "classified_at": timestamp(),
     }
 
 

@@ -8,7 +8,6 @@ from collections.abc import Awaitable, Callable, Sequence
 
 import aiohttp
 
-from bot.analysis.metrics.document import timestamp
 from bot.cli.period_arguments import parse_repository
 from bot.github.client import Client, open_session
 from bot.github.errors import RetryLater
@@ -16,6 +15,7 @@ from bot.github.hosts import Hosts
 from bot.github.user import COMMAND_PATIENCE, UserToken, find_token
 from bot.model.errors import InputError
 from bot.model.period import CollectionError, History
+from bot.model.timestamps import timestamp
 from bot.sources.history.checkpoint import checkpoints_folder
 from bot.sources.history.github import read_github_histories
 from bot.sources.history.reading import Reading

@@ -3,13 +3,13 @@
 import os
 from argparse import ArgumentParser, Namespace
 from collections import Counter
-from typing import Any, get_args
+from typing import Any
 
 from bot.analysis.suggestions.aggregate import CLASSES, count_all_classifications
 from bot.cli import output
 from bot.cli.period_arguments import parse_repository
 from bot.github.hosts import Hosts
-from bot.model.report import Verdict
+from bot.model.report import VERDICTS
 from bot.render.json import json_text
 from bot.render.totals import totals_text
 from bot.store.database import database_url, open_database
@@ -29,7 +29,7 @@ def run(arguments: Namespace) -> int:
     totals = {
         "repository": repository,
         "pull_requests": len(pulls),
-        "verdicts": {verdict: verdicts[verdict] for verdict in get_args(Verdict)},
+        "verdicts": {verdict: verdicts[verdict] for verdict in VERDICTS},
         "classes": count_all_classifications([pulls]),
         "totals": {f"total_{name}": sum(item[f"total_{name}"] for item in suggestions) for name in CLASSES},
     }

@@ -32,6 +32,9 @@ Purpose = Literal[
 ]
 Context = Literal["in-context", "uncertain", "out-of-context"]
 
+# The product's own code.
+SOURCE_TYPES: tuple[FileType, ...] = ("service", "api_route", "database", "ui_component")
+
 STATUS_OF_GIT_LETTER: dict[str, Status] = {
     "A": "added",
     "C": "added",

@@ -1,6 +1,6 @@
 """What the analysis found. Nothing here holds a secret's value."""
 
-from typing import Literal
+from typing import Literal, get_args
 
 from msgspec import Struct
 
@@ -9,6 +9,10 @@ from bot.model.files import FileStat
 Level = Literal["block", "warn", "note"]
 Kind = Literal["secret", "red-flag", "out-of-context", "suggestion"]
 Where = Literal["file", "path", "message", "title", "body"]
+
+# The gravest first.
+LEVELS: tuple[Level, ...] = get_args(Level)
+KINDS: tuple[Kind, ...] = get_args(Kind)
 
 INCOMPLETE = "incomplete"
 

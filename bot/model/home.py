@@ -1,10 +1,15 @@
-"""Where the App keeps its credentials and its SQLite database."""
+"""Where Assay keeps files on this machine."""
 
 import os
 from pathlib import Path
 
 
+def cache_folder() -> Path:
+    return Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "assay")
+
+
 def data_folder() -> Path:
+    """For the App's credentials and its SQLite database."""
     if chosen := os.environ.get("ASSAY_DATA_DIR"):
         return Path(chosen).expanduser().absolute()
     return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share") / "assay"

@@ -1,6 +1,6 @@
 """The result of one analysis. Found values are masked in every string, so a report is safe anywhere."""
 
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from msgspec import Struct
 
@@ -10,6 +10,7 @@ from bot.model.finding import Allowance, Finding, Unscanned
 from bot.model.suggestion import SuggestionSummary
 
 Verdict = Literal["blocked", "incomplete", "attention", "clean"]
+VERDICTS: tuple[Verdict, ...] = get_args(Verdict)  # the gravest first
 
 
 class FileReport(Struct, frozen=True, gc=False):

@@ -9,6 +9,11 @@ PatchClass = Literal["PA", "PN", "NE", "CC", "ERROR"]
 OWN_COMMENT_MARKER = "<!-- assay -->"
 
 
+def has_fence(text: str) -> bool:
+    """Whether Markdown may hold a block of code."""
+    return "```" in text or "~~~" in text
+
+
 class ReviewComment(Struct, frozen=True):
     """A review comment, a review's body, a conversation comment or a file given with --suggestions."""
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
+from bot.model.files import SOURCE_TYPES
 from bot.model.finding import Finding, Place
 from bot.model.report import FileReport, Report
 from bot.model.suggestion import SuggestionSummary
 
 _PLACE_NAMES = {"message": "commit message", "title": "title", "body": "description"}
-_CODE_TYPES = ("service", "api_route", "database", "ui_component")
 _OTHER_CLASSES = {
     "total_NE": "for a file that is not there",
     "total_CC": "unclear",
@@ -100,7 +100,7 @@ def overview(report: Report) -> str:
     coverage = (report.classification or {}).get("test_coverage", {})
     if coverage.get("test_lines_added"):
         parts.append(f"tests are {max(1, coverage['test_percentage']):.0f}% of added lines")
-    elif any(file.type in _CODE_TYPES and file.additions for file in report.files):
+    elif any(file.type in SOURCE_TYPES and file.additions for file in report.files):
         parts.append("no tests added")
     line = " · ".join(parts)
     return line[0].upper() + line[1:]

@@ -8,6 +8,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from bot.model.job import Job, Trigger
+from bot.model.suggestion import has_fence
 
 Id = Annotated[int, Meta(gt=0, le=2**63 - 1)]
 Number = Annotated[int, Meta(gt=0, le=2**31 - 1)]
@@ -165,7 +166,7 @@ def _merge_group(head: str, base: str, ref: str) -> dict[str, Any]:
 def _pull_request_trigger(event: str, payload: _Payload) -> Trigger | None:
     if event != "pull_request":
         # A review's own comments become visible when it is submitted.
-        return "review" if payload.action == "submitted" or _has_fence(_texts(payload)) else None
+        return "review" if payload.action == "submitted" or has_fence(_texts(payload)) else None
     if payload.action == "edited":
         return "edit" if {"base", "title", "body"} & set(payload.changes or ()) else None
     return "push" if payload.action in _PUSHES else None
@@ -178,11 +179,7 @@ def _comment_trigger(payload: _Payload, app_id: int) -> Trigger | None:
     texts = _texts(payload).lower()
     if "/assay" in texts:
         return "comment"
-    return "review" if _has_fence(texts) else None
-
-
-def _has_fence(text: str) -> bool:
-    return "```" in text or "~~~" in text
+    return "review" if has_fence(texts) else None
 
 
 def _texts(payload: _Payload) -> str:

@@ -4,7 +4,6 @@ import asyncio
 import time
 from collections import defaultdict
 from collections.abc import AsyncIterator, Awaitable, Callable
-from datetime import datetime
 from typing import Any
 
 import structlog
@@ -12,6 +11,7 @@ import structlog
 from bot.github.app import GitHubApp
 from bot.github.errors import GitHubError
 from bot.model.job import Job
+from bot.model.timestamps import unix_time
 from bot.server import monitoring
 from bot.server.review.checks import Stamp, basis_of
 from bot.store.results import checked_times
@@ -117,7 +117,7 @@ class Sweeper:
                             "sweep",
                             head=pull["headRefOid"],
                             base=pull["baseRefOid"],
-                            quiet=time.time() - _seconds(pull["updatedAt"]) > IDLE_SECONDS,
+                            quiet=time.time() - unix_time(pull["updatedAt"]) > IDLE_SECONDS,
                         )
                     )
                     monitoring.swept.inc()
@@ -144,14 +144,10 @@ def _is_due(pull: dict[str, Any], basis: str, checked_at: float) -> bool:
         None,
     )
     if head is None:  # GitHub lists at most 250 commits, so the head's checks are out of sight
-        return _seconds(pull["updatedAt"]) > checked_at
+        return unix_time(pull["updatedAt"]) > checked_at
     runs = [run for suite in head["checkSuites"]["nodes"] for run in suite["checkRuns"]["nodes"]]
     if not runs or any(run["status"] != "COMPLETED" for run in runs):
         return True
     if any(Stamp.parse(run["externalId"]).basis != basis for run in runs):
         return True
-    return _seconds(pull["updatedAt"]) > max(checked_at, *(_seconds(run["completedAt"]) for run in runs))
-
-
-def _seconds(timestamp: str) -> float:
-    return datetime.fromisoformat(timestamp).timestamp()
+    return unix_time(pull["updatedAt"]) > max(checked_at, *(unix_time(run["completedAt"]) for run in runs))

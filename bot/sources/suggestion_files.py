@@ -9,7 +9,7 @@ import msgspec
 
 from bot.model.errors import InputError
 from bot.model.limits import MB
-from bot.model.suggestion import OWN_COMMENT_MARKER, ReviewComment
+from bot.model.suggestion import OWN_COMMENT_MARKER, ReviewComment, has_fence
 from bot.model.text import decode
 
 MAX_SUGGESTION_FILE_BYTES = 50 * MB
@@ -48,7 +48,7 @@ def read_suggestion_file(path: Path) -> list[ReviewComment]:
         raise InputError(f"{path} is not a text file. Suggestions are read from Markdown or JSON.")
     if len(text) > MAX_MARKDOWN_CHARACTERS:
         raise InputError(f"{path} is over the limit of {MAX_MARKDOWN_CHARACTERS:,} characters of Markdown.")
-    if "```" not in text and "~~~" not in text:
+    if not has_fence(text):
         raise InputError(
             f"{path} holds no fenced code. Put each snippet between lines of ```, "
             "or give the JSON list of a pull request's review comments."

@@ -1,6 +1,5 @@
 """The metrics document: every pull request and commit of a period, and their totals."""
 
-import time
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
@@ -22,6 +21,7 @@ from bot.model.period import (
     TypeTotal,
     Unattributed,
 )
+from bot.model.timestamps import timestamp
 
 GIT_LETTERS: dict[Status, str] = {"added": "A", "modified": "M", "removed": "D", "renamed": "R"}
 
@@ -63,10 +63,6 @@ def metrics_document(
         message=None if prs else _why_no_pull_requests(metadata, commits),
     )
     return Metrics(metadata, prs, commits, contributors, file_changes_by_type=by_type, summary=summary)
-
-
-def timestamp(seconds: float) -> str:
-    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(seconds))
 
 
 def _why_no_pull_requests(metadata: Metadata, commits: Sequence[CommitEntry]) -> str:

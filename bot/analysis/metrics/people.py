@@ -4,6 +4,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
+from bot.analysis.disjoint_sets import DisjointSets
 from bot.analysis.metrics.bots import NOREPLY_ADDRESS, login_of
 from bot.model.period import Person
 
@@ -31,7 +32,7 @@ PLACEHOLDER_MAILBOXES = frozenset(
 def contributor_names(appearances: Iterable[Person]) -> dict[Person, str]:
     """The same account or address is the same person. So is the same name, unless two accounts have it."""
     counts = Counter(appearances)
-    groups = _Groups(counts)
+    groups = DisjointSets(counts)
 
     first_with: dict[str, Person] = {}
     for person in counts:
@@ -53,22 +54,6 @@ def contributor_names(appearances: Iterable[Person]) -> dict[Person, str]:
     for person, count in counts.most_common():
         members[groups.leader(person)][person] = count
     return _distinct_names(members.values())
-
-
-class _Groups:
-    """Disjoint sets."""
-
-    def __init__(self, people: Iterable[Person]) -> None:
-        self._parent = {person: person for person in people}
-
-    def leader(self, person: Person) -> Person:
-        while (parent := self._parent[person]) != person:
-            self._parent[person] = self._parent[parent]
-            person = parent
-        return person
-
-    def join(self, kept: Person, other: Person) -> None:
-        self._parent[self.leader(other)] = self.leader(kept)
 
 
 def _identifiers(person: Person) -> Iterator[str]:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from bot.analysis.file_types import classify_path
 from bot.analysis.file_types.rulebook import words_of
 from bot.analysis.purpose.families import WORD_FAMILIES
-from bot.model.files import FileStat
+from bot.model.files import SOURCE_TYPES, FileStat
 
 # As much of a commit as the training data holds.
 MAX_MESSAGE_CHARACTERS = 1000
@@ -29,7 +29,6 @@ _ROLE_OF_RULE = {
     "tooling-folder": "tooling",
     "scripts-folder": "tooling",
 }
-_SOURCE_TYPES = ("service", "api_route", "database", "ui_component")
 
 _REFERENCE = re.compile(r"\(#\d+\)|https?://\S+")
 _TOKEN = re.compile(r"v?\d+(?:\.\d+)+|#\d+|[a-z]+|[`?]")
@@ -83,7 +82,7 @@ def role_of(path: str) -> str:
         return "changelog"
     if kind.type == "test" and "bench" in path.lower():
         return "benchmark"
-    return "source" if kind.type in _SOURCE_TYPES else kind.type
+    return "source" if kind.type in SOURCE_TYPES else kind.type
 
 
 def _group(weight: float, names: Iterable[str]) -> FeatureGroup:

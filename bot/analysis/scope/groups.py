@@ -1,8 +1,9 @@
 """Put the files that belong into atomic commits: by logical unit, then by type, then by folder."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
+from bot.analysis.disjoint_sets import DisjointSets
 from bot.analysis.scope.counterparts import counterparts
 from bot.analysis.scope.exemptions import exemption
 from bot.analysis.scope.messages import commit_type_of, messages_for
@@ -26,7 +27,9 @@ def group_files(
     if files and exemption(change):
         units = [files]
     else:
-        units = _by_type_and_folder(_logical_units(files, roles, kinds, placements), roles, placements)
+        partition = _logical_units(roles, kinds, placements)
+        _join_by_type_and_folder(partition, _units_of(partition, files), roles, placements)
+        units = _units_of(partition, files)
     # What the others build on comes first.
     units.sort(key=lambda unit: (min(roles[file.path] for file in unit), -_lines(unit)))
     messages = messages_for(units, change, roles)
@@ -36,55 +39,36 @@ def group_files(
     return tuple(groups), bool(_separate_changes(units, roles, placements))
 
 
-class _Partition:
-    def __init__(self, files: Sequence[FileChange]) -> None:
-        self._files = files
-        self._parents = {file.path: file.path for file in files}
-
-    def join(self, paths: Iterable[str]) -> None:
-        roots = [self._root(path) for path in paths]
-        for root in roots:
-            self._parents[root] = roots[0]
-
-    def units(self) -> list[Unit]:
-        units = defaultdict(list)
-        for file in self._files:
-            units[self._root(file.path)].append(file)
-        return list(units.values())
-
-    def _root(self, path: str) -> str:
-        while (parent := self._parents[path]) != path:
-            self._parents[path] = self._parents[parent]
-            path = parent
-        return path
+def _units_of(partition: DisjointSets[str], files: Sequence[FileChange]) -> list[Unit]:
+    by_path = {file.path: file for file in files}
+    return [[by_path[path] for path in paths] for paths in partition.sets()]
 
 
 def _logical_units(
-    files: Sequence[FileChange],
-    roles: Mapping[str, Role],
-    kinds: Mapping[str, FileKind],
-    placements: Mapping[str, Placement],
-) -> _Partition:
-    partition = _Partition(files)
+    roles: Mapping[str, Role], kinds: Mapping[str, FileKind], placements: Mapping[str, Placement]
+) -> DisjointSets[str]:
+    partition = DisjointSets(roles)
     for paths in counterparts(roles, kinds):
-        partition.join(paths)
+        partition.join(*paths)
     for path, role in roles.items():
         links = {other: link for other, link in placements[path].links.items() if other in roles}
         if role < Role.TEST:
-            partition.join([path, *(o for o in links if links[o] >= SAME_UNIT and roles[o] < Role.TEST)])
+            partition.join(path, *(o for o in links if links[o] >= SAME_UNIT and roles[o] < Role.TEST))
         elif leaders := [other for other in links if roles[other] < role and roles[other] != Role.CHANGELOG]:
             # What accompanies a change follows one file only, so that it cannot tie two changes together.
             leader = max(leaders, key=links.__getitem__)
             is_dependent = role in (Role.TEST, Role.FIXTURE, Role.CHANGELOG, Role.GENERATED)
             if links[leader] >= (0 if is_dependent else SAME_UNIT):
-                partition.join((leader, path))
+                partition.join(leader, path)
     return partition
 
 
-def _by_type_and_folder(
-    partition: _Partition, roles: Mapping[str, Role], placements: Mapping[str, Placement]
-) -> list[Unit]:
-    units = partition.units()
+def _join_by_type_and_folder(
+    partition: DisjointSets[str],
+    units: Sequence[Unit],
+    roles: Mapping[str, Role],
+    placements: Mapping[str, Placement],
+) -> None:
     separate = _separate_changes(units, roles, placements)
     code: dict[str, list[str]] = defaultdict(list)
     others: dict[str, list[str]] = defaultdict(list)
@@ -97,8 +81,7 @@ def _by_type_and_folder(
     if len(code) == 1:  # then that is what the tests are of
         next(iter(code.values())).extend(others.pop("test", []))
     for paths in (*code.values(), *others.values()):
-        partition.join(paths)
-    return partition.units()
+        partition.join(*paths)
 
 
 def _separate_changes(

@@ -1,16 +1,17 @@
 """Keeps what is slow to build in the user's cache folder. A damaged or unwritable cache only costs time."""
 
-import os
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
+from bot.model.home import cache_folder
+
 CHECKSUM_BYTES = 4
 
 
 def fetch(name: str, build: Callable[[], bytes]) -> bytes:
-    folder = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "assay")
+    folder = cache_folder()
     if not folder.is_absolute():  # it would lie in the repository that is being checked
         return build()
     with suppress(OSError):

@@ -11,12 +11,12 @@ from bot.analysis.secrets.diffs import DiffReader, DiffSecrets
 from bot.analysis.secrets.fingerprint import is_unguessable
 from bot.analysis.secrets.hit import Hit
 from bot.analysis.secrets.masking import KnownValues, as_bytes, hide, spellings_of
-from bot.analysis.secrets.sightings import LEVELS, Identity, Sighting, finding_of, gravest, identity_of
+from bot.analysis.secrets.sightings import Identity, Sighting, finding_of, gravest, identity_of
 from bot.analysis.secrets.threads import mapped
 from bot.model.change import Change, Commit
 from bot.model.config import Config
 from bot.model.files import FileStat
-from bot.model.finding import Finding, Place, ScannedCommit, Unscanned
+from bot.model.finding import LEVELS, Finding, Place, ScannedCommit, Unscanned
 
 MOST_FINDINGS = 10_000
 MOST_WEAK_FINDINGS = 500  # each takes a slow hash

@@ -8,12 +8,11 @@ from msgspec.structs import replace
 from bot.analysis.secrets.fingerprint import fingerprint, is_unguessable
 from bot.analysis.secrets.hit import Doubt, Hit
 from bot.analysis.secrets.rulebook import Rule
-from bot.model.finding import Finding, Level, Place
+from bot.model.finding import LEVELS, Finding, Level, Place
 
 # What stands for a value: its fingerprint where that is quick to make, or else the value itself.
 Identity = str | bytes
 
-LEVELS: tuple[Level, ...] = "block", "warn", "note"
 _DOUBTS: dict[Doubt | None, str] = {
     None: "",
     "checksum": " Its checksum is wrong, so it may be mistyped or made up.",

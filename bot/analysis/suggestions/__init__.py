@@ -3,7 +3,7 @@
 from bot.analysis.suggestions.aggregate import overall_class, totals_of
 from bot.analysis.suggestions.paths import HeadPaths
 from bot.model.change import Change
-from bot.model.suggestion import ReviewComment, SuggestionSummary
+from bot.model.suggestion import ReviewComment, SuggestionSummary, has_fence
 
 
 def suggested_paths(change: Change) -> list[str]:
@@ -28,5 +28,5 @@ def judge_suggestions(change: Change) -> SuggestionSummary | None:
 
 
 def _may_propose(comment: ReviewComment) -> bool:
-    has_fence = "```" in comment.body or "~~~" in comment.body
-    return has_fence and (not comment.by_pull_request_author or "suggestion" in comment.body.lower())
+    may_count = not comment.by_pull_request_author or "suggestion" in comment.body.lower()
+    return may_count and has_fence(comment.body)

@@ -9,7 +9,7 @@ from bot.github.errors import Moving, RateLimited, Unavailable
 from bot.github.pacing import together
 from bot.github.repository import Repository
 from bot.model.job import Job
-from bot.model.report import Report
+from bot.model.report import VERDICTS, Report
 from bot.server.review import fallback
 from bot.server.review.assessment import assess, may_pass, retry_after
 from bot.server.review.checks import Checks, Stamp, cancel
@@ -26,7 +26,6 @@ MAX_FRESH_STARTS = 3
 # So a state that is older than this is read again before anything is written on the strength of it.
 FRESH_SECONDS_TO_OVERWRITE = 1
 FRESH_SECONDS_TO_CREATE = 5
-_BY_GRAVITY = ("blocked", "incomplete", "attention", "clean")
 
 
 async def review(job: Job, services: Services, last_try: bool = False) -> list[Job]:
@@ -146,7 +145,7 @@ class _Run:
 
     async def _post_check(self, subject: Subject, judged: Subject, reports: Mapping[int, Report]) -> None:
         own = subject.own
-        worst = min(subject.members, key=lambda state: _BY_GRAVITY.index(reports[state.number].verdict))
+        worst = min(subject.members, key=lambda state: VERDICTS.index(reports[state.number].verdict))
         report = reports[worst.number]
         if len(reports) > 1:
             listed = ", ".join(map(str, reports))

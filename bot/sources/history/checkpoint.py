@@ -1,7 +1,6 @@
 """What an interrupted run had already fetched. Only masked values are kept, and only until a run ends."""
 
 import hashlib
-import os
 import shutil
 import time
 from collections.abc import Awaitable, Callable
@@ -11,13 +10,15 @@ from typing import TypeVar
 
 import msgspec
 
+from bot.model.home import cache_folder
+
 Value = TypeVar("Value")
 
 KEPT_SECONDS = 24 * 3600
 
 
 def checkpoints_folder() -> Path:
-    return Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "assay", "metrics")
+    return cache_folder() / "metrics"
 
 
 class Checkpoint:

@@ -14,6 +14,7 @@ from msgspec import Struct
 
 from bot.github.errors import Unavailable
 from bot.model.period import PastPullRequest, Person
+from bot.model.timestamps import unix_time
 from bot.sources.history.visit import Visit
 
 PAGE_SIZES = (50, 20, 5)  # GitHub gives up on a query after ten seconds: then ask for less
@@ -139,10 +140,10 @@ class PullRequestReader:
     async def _page(self, terms: str | None, after: str | None) -> _Page:
         connection = await self._connection(terms, after)
         nodes = [node for node in connection["nodes"] if node]
-        wanted = [node for node in nodes if _seconds(node["mergedAt"]) in self._seconds]
+        wanted = [node for node in nodes if unix_time(node["mergedAt"]) in self._seconds]
         return _Page(
             self._pulls(wanted, [await self._reviewers(node) for node in wanted]),
-            [_seconds(node["updatedAt"]) for node in nodes],
+            [unix_time(node["updatedAt"]) for node in nodes],
             _next_cursor(connection) if nodes else None,
             connection.get("issueCount", 0),
         )
@@ -182,8 +183,8 @@ class PullRequestReader:
                 number=node["number"],
                 title=safe[node["title"]],
                 author=account(node["author"], safe),
-                created=_seconds(node["createdAt"]),
-                merged=_seconds(node["mergedAt"]),
+                created=unix_time(node["createdAt"]),
+                merged=unix_time(node["mergedAt"]),
                 additions=node["additions"],
                 deletions=node["deletions"],
                 files_changed=node["changedFiles"],
@@ -196,7 +197,3 @@ class PullRequestReader:
 
 def _next_cursor(connection: dict[str, Any]) -> str | None:
     return connection["pageInfo"]["endCursor"] if connection["pageInfo"]["hasNextPage"] else None
-
-
-def _seconds(moment: str) -> int:
-    return int(datetime.fromisoformat(moment).timestamp())
