@@ -10,6 +10,7 @@ import structlog
 
 from bot.github.app import GitHubApp
 from bot.github.errors import GitHubError
+from bot.github.repository import Repository
 from bot.model.job import Job
 from bot.model.timestamps import unix_time
 from bot.server import monitoring
@@ -123,16 +124,13 @@ class Sweeper:
                     monitoring.swept.inc()
                     await asyncio.sleep(self._interval * _PAUSE_AFTER_A_JOB)
 
-    async def _open_pull_requests(self, installation: int, repository: str) -> AsyncIterator[dict[str, Any]]:
-        owner, name = repository.split("/")
-        client = self._app.installation(installation)
+    async def _open_pull_requests(self, installation: int, name: str) -> AsyncIterator[dict[str, Any]]:
+        repository = Repository(self._app.installation(installation), name)
         page: dict[str, Any] = {"hasNextPage": True, "endCursor": None}
         while page["hasNextPage"]:
-            data = await client.graphql(
-                OPEN_PULL_REQUESTS, owner=owner, name=name, app=self._app.id, after=page["endCursor"]
-            )
-            page = data["repository"]["pullRequests"]["pageInfo"]
-            for pull in data["repository"]["pullRequests"]["nodes"]:
+            found = await repository.query(OPEN_PULL_REQUESTS, app=self._app.id, after=page["endCursor"])
+            page = found["pullRequests"]["pageInfo"]
+            for pull in found["pullRequests"]["nodes"]:
                 yield pull
             await asyncio.sleep(self._interval * _PAUSE_AFTER_A_QUERY)
 

@@ -9,10 +9,12 @@ import structlog
 from msgspec.structs import replace
 
 from bot.github.errors import GitHubError, RateLimited, RetryLater
+from bot.github.repository import Repository
 from bot.model.job import Job
 from bot.server import monitoring
 from bot.server.events import rerun_target
 from bot.server.review import Services, review
+from bot.server.review.checks import list_runs
 
 MAX_RUNS = 32
 MAX_RUNS_PER_INSTALLATION = 8
@@ -85,13 +87,10 @@ class Worker:
     async def _queue_pull_requests_of_head(self, job: Job) -> None:
         """A re-run of the whole suite names only a commit; our earlier runs on it name its pull requests."""
         app = self._services.app
-        runs = app.installation(job.installation).items(
-            "/repos/{+repository}/commits/{head}/check-runs?filter=all&per_page=100{&app_id}",
-            "check_runs",
-            repository=job.repository,
-            head=job.head,
-            app_id=app.id,
+        assert job.head
+        runs = await list_runs(
+            Repository(app.installation(job.installation), job.repository), job.head, app.id
         )
-        numbers = {rerun_target(run["external_id"], run["head_sha"], None)["number"] async for run in runs}
+        numbers = {rerun_target(run.external_id, run.head, None)["number"] for run in runs}
         for number in numbers - {None}:
             await self._postpone(replace(job, number=number), 0, 0)

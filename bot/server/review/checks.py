@@ -112,6 +112,16 @@ class Checks:
         return await self._repository.post("/check-runs", {"name": NAME, "head_sha": self._head, **fields})
 
 
+async def list_runs(repository: Repository, head: str, app_id: int) -> list[CheckRun]:
+    """The App's runs on a commit, oldest first."""
+    path = "/commits/{head}/check-runs?filter=all&per_page=100{&app_id}"
+    runs = [
+        CheckRun(run["id"], head, run["external_id"] or "", run["conclusion"])
+        async for run in repository.items(path, "check_runs", head=head, app_id=app_id)
+    ]
+    return sorted(runs, key=lambda run: run.id)
+
+
 async def cancel(repository: Repository, runs: Iterable[CheckRun], conclusion: str = "cancelled") -> None:
     """End those of `runs` that are still in progress."""
     for run in filter(is_pending, runs):

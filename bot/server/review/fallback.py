@@ -8,8 +8,7 @@ from bot.github.errors import GitHubError, RateLimited
 from bot.github.repository import Repository
 from bot.model.job import Job
 from bot.server.review.assessment import report_of_failure
-from bot.server.review.checks import MERGE_GROUP, Checks, Stamp, basis_of
-from bot.sources.github.state import CheckRun
+from bot.server.review.checks import MERGE_GROUP, Checks, Stamp, basis_of, list_runs
 
 
 async def withdraw_success(repository: Repository, job: Job, app_id: int) -> None:
@@ -21,7 +20,7 @@ async def withdraw_success(repository: Repository, job: Job, app_id: int) -> Non
         if pull["state"] == "open":
             head = pull["head"]["sha"]
             basis = basis_of([(job.number, pull["base"]["ref"], pull["title"], pull["body"] or "")])
-            runs = await _list_runs(repository, head, app_id)
+            runs = await list_runs(repository, head, app_id)
             await Checks(repository, head, runs).withdraw_success(Stamp(str(job.number), basis))
 
 
@@ -31,7 +30,7 @@ async def give_up(repository: Repository, job: Job, app_id: int, error: Exceptio
     head = pull["head"]["sha"] if pull else job.head
     if head is None or (pull and pull["state"] != "open"):
         return
-    runs = await _list_runs(repository, head, app_id)
+    runs = await list_runs(repository, head, app_id)
     conclusion = runs[-1].conclusion if runs else None
     if conclusion == "failure" or (conclusion and job.trigger == "review"):
         raise error
@@ -39,12 +38,3 @@ async def give_up(repository: Repository, job: Job, app_id: int, error: Exceptio
     report = replace(report_of_failure(head, error), repository_url=url)
     stamp = Stamp(str(job.number or MERGE_GROUP), basis="unknown")  # so the next sweep tries again
     await Checks(repository, head, runs).complete(report, stamp, url, asked=None, afresh=False)
-
-
-async def _list_runs(repository: Repository, head: str, app_id: int) -> list[CheckRun]:
-    path = "/commits/{head}/check-runs?filter=all&per_page=100{&app_id}"
-    runs = [
-        CheckRun(run["id"], head, run["external_id"] or "", run["conclusion"])
-        async for run in repository.items(path, "check_runs", head=head, app_id=app_id)
-    ]
-    return sorted(runs, key=lambda run: run.id)

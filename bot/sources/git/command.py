@@ -4,7 +4,7 @@ import fcntl
 import os
 import subprocess
 import threading
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import IO
 
@@ -125,6 +125,11 @@ class Git:
         lines = complaint.strip().splitlines() or ["no reason given"]
         cause = next((line for line in lines if line.startswith("fatal: ")), lines[-1])
         return GitError(f"git {command} failed: {cause.removeprefix('fatal: ')}")
+
+
+def input_lines(lines: Iterable[str]) -> bytes:
+    """For a command's `--stdin`."""
+    return "".join(f"{line}\n" for line in lines).encode(errors="replace")
 
 
 def _feed(pipe: IO[bytes], data: bytes) -> None:

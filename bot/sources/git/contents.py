@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from bot.model.change import FileChange
 from bot.model.limits import MAX_CHANGE_BYTES, MAX_FILE_BYTES, MB
-from bot.sources.git.command import Git, GitError
+from bot.sources.git.command import Git, GitError, input_lines
 from bot.sources.git.entries import Entry
 from bot.sources.hunks import SNIFF_BYTES, left_unread, with_blobs, with_patch
 
@@ -96,8 +96,7 @@ def _arriving(
 
 
 def _batch(git: Git, names: Sequence[str]) -> AbstractContextManager[IO[bytes]]:
-    request = "".join(f"{name}\n" for name in names).encode(errors="replace")
-    return git.stream("cat-file", "--buffer", "--batch=%(objecttype) %(objectsize)", stdin=request)
+    return git.stream("cat-file", "--buffer", "--batch=%(objecttype) %(objectsize)", stdin=input_lines(names))
 
 
 def _why_skipped(size: int, max_each: int) -> str:

@@ -10,7 +10,7 @@ from bot.model.config import SETTINGS_PATH
 from bot.model.errors import InputError
 from bot.model.finding import Unscanned
 from bot.model.limits import MAX_COMMITS, MAX_FILES, MAX_WHOLE_FILE_BYTES
-from bot.sources.git.command import Git, GitError
+from bot.sources.git.command import Git, GitError, input_lines
 from bot.sources.git.contents import (
     PATCH_OPTIONS,
     Edit,
@@ -58,12 +58,12 @@ class GitReader:
         # The net diff goes last, since git remembers the parent that it is given for `head`.
         requests = [*(" ".join((commit.sha, *commit.parents)) for commit in unread), f"{head} {merge_base}"]
         command = ("diff-tree", "--stdin", "--root", *_DIFF_OPTIONS)
-        diffs = self._list_entries(*command, "--always", "-c", stdin=_lines(requests))[1:]
+        diffs = self._list_entries(*command, "--always", "-c", stdin=input_lines(requests))[1:]
         if len(diffs) != len(requests):
             raise GitError("Some commits of this change are missing from the repository.")
         if max(map(len, diffs)) > MAX_FILES:
             return _too_large(merge_base, head, f"{MAX_FILES:,} files")
-        patched = _lines(_with_new_edits(requests, diffs))
+        patched = input_lines(_with_new_edits(requests, diffs))
         patch_command = (*command, "--no-commit-id", "-M", *PATCH_OPTIONS)
         patches = read_patches(self.git, *patch_command, stdin=patched) if patched else {}
         net, *commit_files = fill_in(self.git, [diffs[-1], *diffs[:-1]], patches)
@@ -142,10 +142,6 @@ class GitReader:
             settings=(settings,) if isinstance(settings, bytes) else (),
             attributes=attributes if isinstance(attributes, bytes) else b"",
         )
-
-
-def _lines(requests: Sequence[str]) -> bytes:
-    return "".join(f"{request}\n" for request in requests).encode()
 
 
 def _with_new_edits(requests: Sequence[str], diffs: Sequence[Sequence[Entry]]) -> list[str]:

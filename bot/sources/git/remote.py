@@ -17,6 +17,7 @@ from filelock import FileLock, Timeout
 from bot.github.client import Client
 from bot.model.errors import InputError
 from bot.model.limits import MB
+from bot.sources.git.command import input_lines
 
 MAX_CLONE_BYTES = 1024 * MB
 MAX_CLONE_SECONDS = 300
@@ -60,7 +61,7 @@ class Clone:
             *options,
             "origin",
         )
-        lines = "".join(f"{name}\n" for name in wanted).encode()
+        lines = input_lines(wanted)
         patience = self._client.patience
         for attempt in range(patience.attempts):
             if attempt:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from bot.model.change import Change, Commit
 from bot.model.errors import InputError
 from bot.model.limits import MAX_FILES
-from bot.sources.git.command import GitError
+from bot.sources.git.command import GitError, input_lines
 from bot.sources.git.entries import Entry, parse_raw_diffs
 from bot.sources.git.reader import GitReader
 from bot.sources.git.remote import WITHOUT_BLOBS, Clone, CloneError, CloneOverLimit
@@ -78,7 +78,7 @@ class GitDiffs:
 
         def list_entries() -> list[Entry]:
             options = ("--stdin", "--root", "-c", "-r", "--raw", "-z", "--no-abbrev", "--no-renames")
-            output = self._reader.git.run("diff-tree", *options, stdin="\n".join([*requests, ""]).encode())
+            output = self._reader.git.run("diff-tree", *options, stdin=input_lines(requests))
             return [entry for diff in parse_raw_diffs(output) for entry in diff]
 
         return await asyncio.to_thread(list_entries) if requests else []

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from bot.model.files import STATUS_OF_GIT_LETTER, FileStat
 from bot.model.period import PastCommit, Period, Person
 from bot.model.text import decode
-from bot.sources.git.command import Git
+from bot.sources.git.command import Git, input_lines
 from bot.sources.history.reading import Reading
 
 COMMITS_A_PROCESS = 4000
@@ -76,7 +76,7 @@ def read_commits(
 
 def _diff_tree(git: Git, shas: Sequence[str]) -> bytes:
     # Packs are laid out for reading from new to old.
-    return git.run(*_DIFF_TREE, stdin="\n".join([*reversed(shas), ""]).encode())
+    return git.run(*_DIFF_TREE, stdin=input_lines(reversed(shas)))
 
 
 def _parse(output: bytes) -> Iterator[_Logged]:

@@ -11,7 +11,7 @@ from functools import partial
 
 from bot.model.limits import MB
 from bot.model.period import PastCommit
-from bot.sources.git.command import Git
+from bot.sources.git.command import Git, input_lines
 from bot.sources.git.remote import Clone, temporary_clone
 from bot.sources.history.git_log import commits_in, offline_git, read_commits
 from bot.sources.history.visit import Visit
@@ -79,20 +79,16 @@ class CommitReader:
 def _trees(git: Git, shas: Sequence[str]) -> set[str]:
     """Of these commits and their parents."""
     log = ("rev-list", "--stdin", "--no-walk")
-    with_parents = git.run(*log, "--parents", stdin=_lines(shas)).decode().split()
-    lines = git.run(*log, "--format=%T", stdin=_lines(with_parents)).decode().splitlines()
+    with_parents = git.run(*log, "--parents", stdin=input_lines(shas)).decode().split()
+    lines = git.run(*log, "--format=%T", stdin=input_lines(with_parents)).decode().splitlines()
     return {line for line in lines if not line.startswith("commit ")}
 
 
 def _changed_blobs(git: Git, shas: Sequence[str]) -> set[str]:
     options = ("--stdin", "--root", "-r", "--raw", "--no-renames", "--no-commit-id")
     blobs = set()
-    for line in git.run("diff-tree", *options, stdin=_lines(shas)).splitlines():
+    for line in git.run("diff-tree", *options, stdin=input_lines(shas)).splitlines():
         old_mode, new_mode, old, new, _ = line[1:].split(b" ", 4)
         sides = ((old_mode, old), (new_mode, new))
         blobs |= {blob.decode() for mode, blob in sides if mode not in _SUBMODULE_OR_ABSENT}
     return blobs
-
-
-def _lines(shas: Sequence[str]) -> bytes:
-    return "".join(f"{sha}\n" for sha in shas).encode()

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from bot.github.client import Client
 from bot.github.errors import NotFound
+from bot.github.repository import Repository
 from bot.model.config import SETTINGS_PATH
 from bot.model.limits import MAX_WHOLE_FILE_BYTES
 
@@ -26,7 +27,7 @@ query MetricsRepository($owner: String!, $name: String!, $settings: String!) {
 """
 
 
-class Repository(Struct, frozen=True):
+class Snapshot(Struct, frozen=True):
     name: str  # OWNER/REPO as GitHub spells it today
     tip: str | None  # of the default branch; None while there is no commit
     mailmap: bytes
@@ -34,8 +35,8 @@ class Repository(Struct, frozen=True):
     attributes: bytes
 
 
-async def read_repository(client: Client, name: str) -> Repository:
-    answer = await client.graphql_partial(_QUERY, **name_variables(name), settings=f"HEAD:{SETTINGS_PATH}")
+async def read_repository(client: Client, name: str) -> Snapshot:
+    answer = await Repository(client, name).query_partial(_QUERY, settings=f"HEAD:{SETTINGS_PATH}")
     if answer.failed_at("repository"):  # most owners have no `.github`, which is an error too
         errors = [error for error in answer.errors if (error.get("path") or [""])[0] != "shared"]
         raise replace(answer, errors=errors).failure()
@@ -47,18 +48,13 @@ async def read_repository(client: Client, name: str) -> Repository:
         await _content(client, f"{name.partition('/')[0]}/.github", shared.get("settings")),
         await _content(client, name, found["settings"]),
     )
-    return Repository(
+    return Snapshot(
         name=name,
         tip=found["defaultBranchRef"] and found["defaultBranchRef"]["target"]["oid"],
         mailmap=await _content(client, name, found["mailmap"]),
         settings=tuple(filter(None, settings)),
         attributes=await _content(client, name, found["attributes"]),
     )
-
-
-def name_variables(repository: str) -> dict[str, str]:
-    owner, _, name = repository.partition("/")
-    return {"owner": owner, "name": name}
 
 
 async def _content(client: Client, repository: str, blob: dict[str, Any] | None) -> bytes:
