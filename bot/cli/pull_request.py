@@ -12,7 +12,7 @@ from bot.model.change import Change
 from bot.model.errors import InputError
 from bot.model.report import Report
 from bot.pipeline import Only, check_remote
-from bot.sources.github.history import History
+from bot.sources.github.comparisons import Comparisons
 from bot.sources.github.reader import GitHubReader
 from bot.sources.github.state import State, read_state
 
@@ -49,17 +49,21 @@ async def _check(
         repository = Repository(client, name)
         state = await read_state(repository, number)
         async with (
-            History(repository) as history,
-            _AmendedReader(repository, history, state, amend) as reader,
+            Comparisons(repository) as comparisons,
+            _AmendedReader(repository, comparisons, state, amend) as reader,
         ):
             return reader.with_remarks(await check_remote(reader, only=only))
 
 
 class _AmendedReader(GitHubReader):
     def __init__(
-        self, repository: Repository, history: History, state: State, amend: Callable[[Change], Change]
+        self,
+        repository: Repository,
+        comparisons: Comparisons,
+        state: State,
+        amend: Callable[[Change], Change],
     ) -> None:
-        super().__init__(repository, history, state)
+        super().__init__(repository, comparisons, state)
         self._amend = amend
 
     async def outline(self) -> Change:

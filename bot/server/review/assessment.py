@@ -18,8 +18,8 @@ from bot.server.review.memory import Memory
 from bot.server.review.services import Services
 from bot.sources.git.command import GitError
 from bot.sources.git.remote import CloneError, CloneOverLimit
+from bot.sources.github.comparisons import Comparisons
 from bot.sources.github.decisions import Permissions, read_decisions
-from bot.sources.github.history import History
 from bot.sources.github.reader import GitHubReader
 from bot.sources.github.state import State
 
@@ -29,14 +29,19 @@ log = structlog.get_logger(__name__)
 
 
 async def assess(
-    state: State, services: Services, repository: Repository, history: History, memory: Memory, last_try: bool
+    state: State,
+    services: Services,
+    repository: Repository,
+    comparisons: Comparisons,
+    memory: Memory,
+    last_try: bool,
 ) -> Report:
     """Raises only `RetryLater`."""
     try:
         earlier = () if state.in_merge_group else await memory.last_findings(state.number)
         async with GitHubReader(
             repository,
-            history,
+            comparisons,
             state,
             earlier_findings=earlier,
             clone_slots=services.clone_slots,

@@ -18,7 +18,7 @@ from bot.server.review.memory import Memory
 from bot.server.review.routing import route
 from bot.server.review.services import Services
 from bot.server.review.subject import Subject, read_subject
-from bot.sources.github.history import History
+from bot.sources.github.comparisons import Comparisons
 from bot.sources.github.state import State
 
 MAX_FRESH_STARTS = 3
@@ -34,10 +34,10 @@ async def review(job: Job, services: Services, last_try: bool = False) -> list[J
     After a fault it raises `RetryLater`. With `last_try`, only a rate limit does; a failure is `incomplete`.
     """
     repository = Repository(services.app.installation(job.installation), job.repository)
-    async with History(repository) as history, Memory(job, services.store) as memory:
+    async with Comparisons(repository) as comparisons, Memory(job, services.store) as memory:
         if job.base and job.head and job.trigger in ("push", "edit", "sweep", "merge_group"):
-            history.expect(job.base, job.head)
-        run = _Run(job, services, repository, history, memory, last_try)
+            comparisons.expect(job.base, job.head)
+        run = _Run(job, services, repository, comparisons, memory, last_try)
         try:
             return await run.settle()
         except Exception as error:
@@ -58,7 +58,7 @@ class _Run:
         job: Job,
         services: Services,
         repository: Repository,
-        history: History,
+        comparisons: Comparisons,
         memory: Memory,
         last_try: bool,
     ) -> None:
@@ -67,7 +67,7 @@ class _Run:
         self._job = job
         self._services = services
         self._repository = repository
-        self._history = history
+        self._comparisons = comparisons
         self._memory = memory
         self._last_try = last_try
         self._patience = repository.client.patience
@@ -120,7 +120,7 @@ class _Run:
 
     async def _assess(self, state: State) -> Report:
         return await assess(
-            state, self._services, self._repository, self._history, self._memory, self._last_try
+            state, self._services, self._repository, self._comparisons, self._memory, self._last_try
         )
 
     async def _publish(self, judged: Subject, reports: Mapping[int, Report]) -> Subject | None:

@@ -14,7 +14,7 @@ from bot.model.files import Status
 from bot.model.finding import Unscanned
 from bot.model.limits import MAX_CHANGE_BYTES, MAX_FILE_BYTES, MB
 from bot.sources.github import queries
-from bot.sources.github.history import DiffEntry, History, Listing
+from bot.sources.github.comparisons import Comparisons, DiffEntry, Listing
 from bot.sources.github.objects import Blob, blob_of, look_up, read_blob
 from bot.sources.hunks import own_files, with_blobs, with_patch
 
@@ -60,10 +60,10 @@ class _Edit(Struct, frozen=True):
 class ApiDiffs:
     """With `last_resort`, what lies past the caps is noted as unread. Otherwise it raises `PastCaps`."""
 
-    def __init__(self, repository: Repository, history: History, *, last_resort: bool) -> None:
+    def __init__(self, repository: Repository, comparisons: Comparisons, *, last_resort: bool) -> None:
         self.gaps: list[Unscanned] = []
         self._repository = repository
-        self._history = history
+        self._comparisons = comparisons
         self._last_resort = last_resort
         self._caps = WITHOUT_GIT if last_resort else WHILE_GIT_IS_DEARER
         self._blobs: dict[str, bytes] = {}
@@ -91,9 +91,9 @@ class ApiDiffs:
         # all that happened on the base branch.
         parents = sorted(commit.parents, key=lambda sha: sha in members)
         if commit.is_merge:
-            listing = await self._history.files_since(parents[0], commit.sha)
+            listing = await self._comparisons.files_since(parents[0], commit.sha)
         else:
-            listing = await self._history.files_of(commit.sha, self._caps.pages)
+            listing = await self._comparisons.files_of(commit.sha, self._caps.pages)
         if not listing.is_whole:
             self._fall_short(f"GitHub lists only {len(listing.entries):,} files of commit {commit.sha[:7]}")
         return _Diff(commit.sha, parents, listing)

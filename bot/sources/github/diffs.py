@@ -15,8 +15,8 @@ from bot.model.finding import Unscanned
 from bot.model.limits import MAX_COMMITS
 from bot.sources.git.remote import CloneError, CloneOverLimit, GitMissing, temporary_clone
 from bot.sources.github.api_diffs import ApiDiffs, PastCaps
+from bot.sources.github.comparisons import Comparisons
 from bot.sources.github.git_diffs import GitDiffs
-from bot.sources.github.history import History
 from bot.sources.github.objects import read_whole_files
 from bot.sources.github.state import State
 
@@ -32,19 +32,19 @@ class Diffs:
     def __init__(
         self,
         repository: Repository,
-        history: History,
+        comparisons: Comparisons,
         state: State,
         clone_slots: asyncio.Semaphore,
         last_try: bool,
     ) -> None:
         self._repository = repository
-        self._history = history
+        self._comparisons = comparisons
         self._state = state
         self._clone_slots = clone_slots
         self._cleanup = AsyncExitStack()
         self._last_try = last_try
         self._commits: Sequence[Commit] = ()
-        self._api = ApiDiffs(repository, history, last_resort=False)
+        self._api = ApiDiffs(repository, comparisons, last_resort=False)
         self._git: GitDiffs | None = None
         self._no_git: CloneError | None = None
         self._gaps: list[Unscanned] = []
@@ -63,7 +63,7 @@ class Diffs:
         """The net diff, and the commits without their files."""
         head = self._state.head
         try:
-            comparison = await self._history.compare(self._state.base, head)
+            comparison = await self._comparisons.compare(self._state.base, head)
         except GitHubError as error:
             return await self._net_by_git_alone(error)
         if comparison.commits is None:
@@ -121,7 +121,7 @@ class Diffs:
                 if not (self._last_try or isinstance(error, GitMissing | CloneOverLimit)):
                     raise
                 self._git, self._no_git = None, error
-                self._api = ApiDiffs(self._repository, self._history, last_resort=True)
+                self._api = ApiDiffs(self._repository, self._comparisons, last_resort=True)
         return await by_api()
 
     async def _net_by_git_alone(self, api_failure: InputError) -> Change:

@@ -12,9 +12,9 @@ from bot.model.change import Change, Commit, FileChange, Hunk, PullRequest
 from bot.model.finding import Finding, ScannedCommit
 from bot.model.report import Report
 from bot.model.suggestion import OWN_COMMENT_MARKER
+from bot.sources.github.comparisons import Comparisons
 from bot.sources.github.decisions import Decisions, Permissions, read_decisions
 from bot.sources.github.diffs import Diffs
-from bot.sources.github.history import History
 from bot.sources.github.inheritance import inherit
 from bot.sources.github.state import State
 
@@ -27,7 +27,7 @@ class GitHubReader:
     def __init__(
         self,
         repository: Repository,
-        history: History,
+        comparisons: Comparisons,
         state: State,
         *,
         earlier_findings: Sequence[Finding] = (),
@@ -37,7 +37,7 @@ class GitHubReader:
         self._repository = repository
         self._state = state
         self._earlier_findings = tuple(earlier_findings)
-        self._diffs = Diffs(repository, history, state, clone_slots or asyncio.Semaphore(), last_try)
+        self._diffs = Diffs(repository, comparisons, state, clone_slots or asyncio.Semaphore(), last_try)
         self._permissions = Permissions(repository)
         self._decisions = Decisions()
         self._inherited_remarks: Sequence[str] = ()

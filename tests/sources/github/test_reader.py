@@ -12,7 +12,7 @@ from bot.github.repository import Repository
 from bot.github.user import UserToken
 from bot.model.finding import ScannedCommit
 from bot.sources.git.reader import GitReader
-from bot.sources.github.history import History
+from bot.sources.github.comparisons import Comparisons
 from bot.sources.github.reader import GitHubReader
 from bot.sources.github.state import read_state
 
@@ -43,7 +43,7 @@ async def read(github, shop, tmp_path, monkeypatch):
         token = UserToken(github.installation_token(shop.installation))
         remote = Repository(Client(session, hosts, token, Patience(first_pause=0)), "acme/shop")
         state = await read_state(remote, pull.number)
-        async with History(remote) as history, GitHubReader(remote, history, state) as reader:
+        async with Comparisons(remote) as comparisons, GitHubReader(remote, comparisons, state) as reader:
             return await reader.complete(await reader.outline(), scanned or {}, wanted)
 
     async with open_session(hosts) as session:
@@ -201,7 +201,7 @@ async def test_without_git_the_api_is_read_as_far_as_it_goes(
 
 
 async def test_too_many_commits_are_refused_at_once(github, repository, shop, read, monkeypatch):
-    monkeypatch.setattr("bot.sources.github.history.MAX_COMMITS", 100)
+    monkeypatch.setattr("bot.sources.github.comparisons.MAX_COMMITS", 100)
     add_commits(repository, 120)
     change = await read(shop.open_pull("feature"))
     assert "more than" in change.unscanned[0].reason

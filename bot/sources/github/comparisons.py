@@ -48,7 +48,7 @@ class Comparison(Struct, frozen=True):
     listing: Listing
 
 
-class History:
+class Comparisons:
     """Leaving it as a context stops the calls that were started early and never needed."""
 
     def __init__(self, repository: Repository) -> None:
