@@ -18,7 +18,8 @@ EXAMPLES = {
         Shop.UnitTests/CartTests.cs  app/src/androidTest/java/Rules.kt  app/src/testDemo/shot.png
         tests/fixtures/notes.md  parser/testdata/go.mod  src/__snapshots__/cart.snap  e2e/login.ts
         tests/migrations/001.sql  test/components/button.js  benches/parse.rs
-        pkg/settings/load_test.go  src/config/tests.rs  shop/config/test_load.py""",
+        pkg/settings/load_test.go  src/config/tests.rs  shop/config/test_load.py
+        import/testdata_orders.csv  crates/cart/proptest-regressions/tax.txt""",
     "ui_component": """
         src/components/Button.tsx  src/components/Button/index.ts  app/views/carts/show.html.erb
         shop/templates/shop/cart.html  resources/views/cart.blade.php  src/app/cart.component.ts
@@ -29,7 +30,9 @@ EXAMPLES = {
         src/Form/Type/CartType.php  assets/controllers/cart_controller.js  frontend/src/Cart/CartTotals.js
         app/src/main/java/com/acme/feature/cart/CartRoute.kt  app/src/main/res/layout-w720dp/cart.xml
         app/src/main/java/com/acme/ui/migration/ImportScreen.kt  src/components/form/input.ts
-        src/views/translations/filters.ts  src/library/albumview.cpp  app/src/main/java/com/acme/PagerAdapter.kt""",
+        src/views/translations/filters.ts  src/library/albumview.cpp  app/src/main/java/com/acme/PagerAdapter.kt
+        templates/cart/show.rs.html  mail/receipt.gotmpl  lib/shop/tui/tabs.rb
+        app/javascript/elements/cart_total.js""",
     "api_route": """
         shop/urls.py  shop/views.py  shop/serializers.py  app/controllers/carts_controller.rb  config/routes.rb
         routes/web.php  app/Http/Requests/StoreCart.php  app/api/cart/route.ts  pages/api/cart.ts
@@ -37,7 +40,9 @@ EXAMPLES = {
         proto/cart.proto  openapi.yaml  app/schemas/cart.py  server/cart-router/add.ts
         internal/api/cart_handlers.go  src/routes.rs  lib/shop_web/user_auth.ex  gen/cart.pb.go
         Shop.Api/Filters/Paging.cs  Sources/App/Controllers/CartController.swift  src/cart/cart.gateway.ts
-        src/main/java/com/acme/cart/CreateCartRequest.java""",
+        src/main/java/com/acme/cart/CreateCartRequest.java
+        Shop/Models/CartUpdateModel.cs  Shop/ViewModels/CartVm.cs  app/api/routes/utils.py
+        src/main/java/com/acme/api/model/Cart.java""",
     "service": """
         main.go  src/lib.rs  shop/pricing.py  lib/shop/tax.rb  src/cart.cpp  src/latest.ts  src/contest.py
         api/billing/invoices.py  frontend/src/api/cart.ts  ui/src/store/cart.ts  src/hooks/useCart.ts
@@ -46,23 +51,28 @@ EXAMPLES = {
         apps/api/src/cart/totals.ts  app/models/cart/importer.rb  lib/cart/controllers/cart_controller.dart
         src/components/cart/useCart.ts  src/app/models/cart.model.ts  cmd/api/main.go  src/Polygon.js
         src/main/kotlin/com/acme/component/Clock.kt
-        web/src/api/cart.ts  src/cart/useCart.tsx  src/string_view.h  src/jobs/dump_db.rs""",
+        web/src/api/cart.ts  src/cart/useCart.tsx  src/string_view.h  src/jobs/dump_db.rs
+        resources/scripts/api/getCart.ts  resources/scripts/plugins/useFlash.ts  Shop/Models/Navigation/Route.swift
+        Shop.Api.External/MovieDb/Models/Genre.cs  src/main/java/com/acme/controller/facade/CartFacade.java""",
     "database": """
         shop/models.py  shop/migrations/0001_initial.py  db/migrate/1_create_carts.rb  app/models/cart.rb
         prisma/schema.prisma  src/main/java/com/acme/CartRepository.java  src/cart/cart.entity.ts  queries.sql
         Shop/Data/ShopDbContext.cs  priv/repo/migrations/1_carts.exs  src/main/resources/db/changelog/1.xml
         Shop/CartRepository.Queries.cs  data/src/main/java/com/acme/CartRepositoryImpl.kt  app/crud/cart.py
         internal/cart/repository.go  internal/storage/postgres/cart.go  lib/shop/accounts/user.ex
-        db/knex_migrations/1.js  src/Entity/Api/Token.php""",
+        db/knex_migrations/1.js  src/Entity/Api/Token.php
+        server/migration/sqlite/1-AddCart.ts  Shop/Data/DataManager+Carts.swift""",
     "documentation": """
         README.md  LICENSE  LICENSE-MIT  CHANGELOG  docs/images/flow.png  docs/conf.py  tests/README.md
-        api/NOTES.rst  examples/basic.py  .changeset/quick-dogs.md  .github/pull_request_template.md""",
+        api/NOTES.rst  examples/basic.py  .changeset/quick-dogs.md  .github/pull_request_template.md
+        examples/blog/templates/index.html  examples/blog/site.css  examples/result.png""",
     "build_config": """
         package.json  yarn.lock  go.mod  Makefile  Dockerfile.dev  setup.py  build.gradle.kts  Shop/Shop.csproj
         .github/workflows/test.yml  vite.config.ts  jest.config.js  scripts/release.py  infra/main.tf  mix.exs
         requirements-dev.txt  .env.example  config/database.yml  docs/package.json  src/CMakeLists.txt
         config/environments/test.rb  config/test.exs  shop/settings/test.py  migrations/alembic.ini
-        extensions/messages/composer.json  settings/main.py""",
+        extensions/messages/composer.json  settings/main.py
+        backend/config/application.rb  Cartfile  version.txt  valgrind.supp""",
     "styling": "src/components/Button.module.css  app/assets/site.scss  src/Card.styles.ts  res/values/colors.xml",
     "other": """
         locale/de/LC_MESSAGES/django.po  src/i18n/fr.json  config/locales/en.yml  public/logo.svg  notes.xyz
