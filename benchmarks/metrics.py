@@ -11,11 +11,11 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 from concurrent.futures import ProcessPoolExecutor
 from datetime import timedelta
 from pathlib import Path
 
+from benchmarks.timing import Cost, cost_of
 from tests.history import JANUARY, NEW_YEAR, add_commits, add_merged_pulls, document_numstat, git_numstat
 from tests.repository import Repository
 
@@ -56,16 +56,6 @@ def calls(folder):
         print(f"| {pulls} | {later} | {commits} | {bot_share:.0%} | {found} | {used} |")
 
 
-def measure(command):
-    """Seconds, CPU seconds of all its processes, and the megabytes of the largest one."""
-    started = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"{command} failed")
-    return time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
-
-
 def make_up_history(folder):
     add_commits(repository := Repository(folder), 10_000, days=365, people=200, files=2000)
     repository.git("repack", "-adfq")
@@ -77,14 +67,11 @@ def speed(paths, runs):
         git = ["git", "-C", path]
         commits = int(subprocess.check_output([*git, "rev-list", "--count", "--no-merges", "HEAD"]))
         commands = ([*git, "log", "--no-merges", "--numstat"], [*METRICS, "--repo", path, *ALL_TIME])
-        rounds = [[measure(command) for command in commands] for _ in range(runs)]
-        theirs, ours = (
-            [min(figure) for figure in zip(*side, strict=True)] for side in zip(*rounds, strict=True)
-        )
-        ratios = f"{ours[0] / theirs[0]:.2f} | {ours[1] / theirs[1]:.2f}"
-        print(
-            f"| {path} | {commits} | {theirs[0]:.2f} | {ours[0]:.2f} | {ratios} | {theirs[2]:.0f} | {ours[2]:.0f} |"
-        )
+        rounds = [[cost_of(command) for command in commands] for _ in range(runs)]
+        theirs, ours = (Cost(*map(min, zip(*side, strict=True))) for side in zip(*rounds, strict=True))
+        times = f"{theirs.seconds:.2f} | {ours.seconds:.2f}"
+        ratios = f"{ours.seconds / theirs.seconds:.2f} | {ours.cpu_seconds / theirs.cpu_seconds:.2f}"
+        print(f"| {path} | {commits} | {times} | {ratios} | {theirs.megabytes:.0f} | {ours.megabytes:.0f} |")
 
 
 def counts(paths):

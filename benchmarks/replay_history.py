@@ -16,8 +16,8 @@ from unittest.mock import patch
 
 from benchmarks.deployment.reviewing import Outcome, review
 from benchmarks.deployment.server import deployment
+from benchmarks.mirrors import merged_pull_requests
 from benchmarks.replay import open_pull
-from benchmarks.secret_noise import merged_pull_requests
 from tests.checking import assay
 from tests.standin import Pull
 

@@ -14,24 +14,15 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from benchmarks.secret_cases import SPLITS, Case, build
+from tests.repository import Repository
 
 Scanner = Callable[[Path], list[str]]
 
 
-def commit(cases: Sequence[Case], repository: Path) -> None:
-    def git(*arguments: str) -> None:
-        identity = ["-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.com"]
-        subprocess.run(["git", "-C", repository, *identity, *arguments], check=True, capture_output=True)
-
-    repository.mkdir()
-    git("init")
-    git("commit", "--allow-empty", "-m", "Start")
-    for case in cases:
-        file = repository / case.path
-        file.parent.mkdir(parents=True)
-        file.write_text(case.text, encoding="utf-8")
-    git("add", "--force", ".")
-    git("commit", "-m", "Add the applications")
+def commit(cases: Sequence[Case], folder: Path) -> None:
+    repository = Repository(folder)
+    repository.commit("Start")
+    repository.commit("Add the applications", {case.path: case.text for case in cases})
 
 
 def output_of(command: Sequence[str | Path], success: tuple[int, ...] = (0,)) -> str:

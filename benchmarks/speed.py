@@ -1,21 +1,20 @@
 """Whole-process times of `assay check`, taken in turns with Kingfisher if it is on the PATH."""
 
 import argparse
-import os
 import shutil
 import statistics
-import subprocess
 import sys
 import sysconfig
-import time
 from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from benchmarks.timing import cost_of
 from tests.repository import Repository
 
 ASSAY = Path(sys.executable).with_name("assay")
 LIBRARY = Path(sysconfig.get_path("stdlib"))
+SUCCESS = (0, 1, 200)  # Assay exits with 1 when it blocks, Kingfisher with 200 when it finds something
 USUAL_EDITED = ("bisect", "colorsys", "fnmatch", "netrc", "queue", "shlex")
 USUAL_ADDED = ("getopt", "graphlib", "linecache", "sched")
 
@@ -56,25 +55,17 @@ def commands(path: Path) -> Iterator[tuple[str, list]]:
     yield "assay check", check
 
 
-def timed(command: list) -> tuple[float, float]:
-    """Seconds, and peak memory in MB."""
-    started = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode not in (0, 1, 200):  # 200 is Kingfisher's "found something"
-        raise RuntimeError(f"{command[0]} exited with {process.returncode}")
-    return time.perf_counter() - started, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-
-
 def compare(title: str, path: Path, runs: int) -> None:
     named = dict(commands(path))
-    rounds = [{name: timed(command) for name, command in named.items()} for _ in range(runs + 1)][1:]
-    seconds = {name: statistics.median(turn[name][0] for turn in rounds) for name in named}
+    rounds = [{name: cost_of(command, SUCCESS) for name, command in named.items()} for _ in range(runs + 1)][
+        1:
+    ]
+    seconds = {name: statistics.median(turn[name].seconds for turn in rounds) for name in named}
     print(f"\n{title}")
     for name in named:
         share = f"{seconds[name] / seconds['Kingfisher']:5.2f} of Kingfisher" if "Kingfisher" in named else ""
-        print(f"  {name:28}{seconds[name]:7.3f} s {max(turn[name][1] for turn in rounds):6.0f} MB  {share}")
+        megabytes = max(turn[name].megabytes for turn in rounds)
+        print(f"  {name:28}{seconds[name]:7.3f} s {megabytes:6.0f} MB  {share}")
 
 
 def main() -> None:

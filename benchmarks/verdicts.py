@@ -8,7 +8,7 @@ from collections import Counter
 from itertools import islice
 from pathlib import Path
 
-from benchmarks.secret_noise import merged_pull_requests
+from benchmarks.mirrors import merged_pull_requests
 from bot.pipeline import check_local
 from bot.sources.git.reader import GitReader
 
