@@ -17,7 +17,7 @@ from bot.analysis.secrets.rulebook import searcher
 from bot.analysis.settings import load_settings, settings_findings
 from bot.analysis.verdict import decide, gaps_in
 from bot.model.change import Change
-from bot.model.errors import failure_cause
+from bot.model.errors import analysis_failure
 from bot.model.finding import ScannedCommit, Unscanned
 from bot.model.report import Report
 
@@ -79,7 +79,7 @@ def analyse(change: Change, only: Literal["secrets"] | None = None) -> Analysis:
             described = with_masked_words(change, scan.mask) if scan.has_values else change
             report = describe(report, described, config)
         except Exception as error:
-            failure = Unscanned(None, f"the analysis failed: {failure_cause(error)}")
+            failure = Unscanned(None, analysis_failure(error))
             report = replace(report, unscanned=(*report.unscanned, failure))
     report = decide(report, change, config)
     if config.routing and not only:

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from bot.cli import output
 from bot.model.change import Change
-from bot.model.errors import InputError, failure_cause
+from bot.model.errors import InputError, analysis_failure
 from bot.model.report import Report
 from bot.model.suggestion import ReviewComment
 from bot.model.text import decode
@@ -63,7 +63,7 @@ def run(arguments: Namespace) -> int:
     except Exception as error:
         from bot.pipeline import failed_report
 
-        report = failed_report(None, f"the analysis failed: {failure_cause(error)}")
+        report = failed_report(None, analysis_failure(error))
     output.write(_rendered(report, arguments.format))
     return 1 if report.verdict in ("blocked", "incomplete") else 0
 

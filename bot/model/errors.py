@@ -15,3 +15,8 @@ def failure_cause(error: BaseException) -> str:
             place = f" in {module}, line {trace.tb_lineno}"
         trace = trace.tb_next
     return type(error).__name__ + place
+
+
+def analysis_failure(error: BaseException) -> str:
+    """Why a report is incomplete, in words that are safe to show."""
+    return f"the analysis failed: {failure_cause(error)}"

@@ -13,7 +13,7 @@ from typing import Any
 
 from bot.analysis.assay import analyse
 from bot.model.change import Change, Commit, FileChange, Hunk
-from bot.model.errors import InputError, failure_cause
+from bot.model.errors import InputError, analysis_failure
 from bot.model.report import Report
 from bot.render.check_run import check_run
 from bot.server import monitoring
@@ -95,7 +95,7 @@ def _guarded(seconds: float, function: Callable[..., Any], *arguments: Any) -> A
     except InputError:
         raise
     except Exception as error:
-        raise InputError(f"the analysis failed: {failure_cause(error)}") from None
+        raise InputError(analysis_failure(error)) from None
     finally:
         signal.setitimer(signal.ITIMER_PROF, 0)
 

@@ -10,7 +10,7 @@ from bot.analysis.secrets import mask_text
 from bot.analysis.settings import load_settings
 from bot.github.errors import NotFound, RetryLater, Unauthorized, Unavailable
 from bot.github.repository import Repository
-from bot.model.errors import InputError, failure_cause
+from bot.model.errors import InputError, analysis_failure
 from bot.model.finding import INCOMPLETE
 from bot.model.report import Report
 from bot.pipeline import check_remote, failed_report
@@ -72,7 +72,7 @@ def retry_after(error: Exception) -> RetryLater:
 
 
 def report_of_failure(head: str, error: Exception) -> Report:
-    cause = str(error) if isinstance(error, InputError) else f"the analysis failed: {failure_cause(error)}"
+    cause = str(error) if isinstance(error, InputError) else analysis_failure(error)
     return failed_report(head, mask_text(cause))
 
 
