@@ -1,5 +1,6 @@
 """Files that are reported whatever their context."""
 
+import glob
 import posixpath
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -20,11 +21,14 @@ _ORIGIN_NOTES = {
     "vendored": ("This file is vendored.", "Check that it matches its upstream version."),
 }
 # Patterns are left as text, so that only a change with a lock file pays for compiling them.
+# Whole words only, and none that is as common in other work: "login lockout", "audit log", "pod status".
 _DEPENDENCY_WORK = (
-    r"(?i)\b(dep(s|endenc\w*|endabot)|renovate|bump\w*|(up|down)grad\w+|lock(file)?s?|(un)?pin(s|ned|ning)?|audit"
-    r"|cve-\d+|ghsa|vulnerab\w+|dedup\w*|release"
-    r"|cargo|npm|pnpm|yarn|bundler?|poetry|uv|composer|flake|pod|mix|go mod"
-    r"|update[sd]? (\S+ ){0,3}(to v?\d|packages?|crates?|gems?|versions?|modules?|librar))"
+    r"(?im)\b(deps?|dependenc\w+|dependabot|renovate|bump\w*|(up|down)grad\w+|lock[ -]?files?|relock\w*"
+    r"|(updat|regenerat|refresh|sync|fix|commit|add)\w* (the )?locks?\W*$|(un)?pin(s|ned|ning)?"
+    r"|cve-\d+|ghsa|vulnerab\w+|dedupe|release(?! (the|an?) )|audit fix"
+    r"|cargo|npm|pnpm|yarn|bundler|poetry|uv|composer|cocoapods|go mod"
+    r"|(bundle|flake|pod|mix) (update|install|lock)"
+    r"|update[sd]? (\S+ ){0,3}(to v?\d+|packages?|crates?|gems?|pods|flake|versions?|modules?|librar\w+))\b"
 )
 
 
@@ -32,7 +36,7 @@ def red_flags(change: Change, kinds: Mapping[str, FileKind], config: Config) -> 
     """`kinds` lacks the paths that the settings ignore: only a secret-bearing name is reported for those."""
     yield from secret_file_flags(change, config)
     files = [file for file in change.files if file.path in kinds and file.status != "removed"]
-    locks = [file for file in files if kinds[file.path].origin == "lock"]
+    locks = [file for file in files if kinds[file.path].origin == "lock" or _is_other_lock(file, kinds)]
     if locks:
         yield from _lock_flags(change, locks)
     for file in files:
@@ -45,6 +49,12 @@ def red_flags(change: Change, kinds: Mapping[str, FileKind], config: Config) -> 
             yield _flag("note", f"{origin}-file", change, file, *_ORIGIN_NOTES[origin])
 
 
+def _is_other_lock(file: FileChange, kinds: Mapping[str, FileKind]) -> bool:
+    """The lock file of a tool that we do not know."""
+    kind = kinds[file.path]
+    return file.path.endswith(".lock") and kind.origin == "authored" and kind.type != "test"
+
+
 def _lock_flags(change: Change, locks: Sequence[FileChange]) -> Iterator[Finding]:
     stated = "\n".join(
         (
@@ -55,11 +65,12 @@ def _lock_flags(change: Change, locks: Sequence[FileChange]) -> Iterator[Finding
         )
     )
     about_dependencies = re.search(_DEPENDENCY_WORK, stated) or re.search(r"(?i)\block ?file", change.body)
-    paths = [*(file.path for file in change.files), *change.branch_paths]
+    changed = (*(file.path for file in change.files), *change.branch_paths)
+    paths = [path for path in changed if not path.endswith(".lock")]
     manifest_folders: dict[tuple[str, ...], set[str]] = {}
     for lock in locks:
         folder, name = posixpath.split(lock.path)
-        patterns = manifests_of(lock.path)
+        patterns = manifests_of(lock.path) or _namesakes(name)
         if patterns not in manifest_folders:
             manifest_folders[patterns] = _folders_with(paths, patterns)
         # In a workspace the manifest that changed may be anywhere, so a lock file far from it only needs one.
@@ -71,8 +82,15 @@ def _lock_flags(change: Change, locks: Sequence[FileChange]) -> Iterator[Finding
             message = (
                 "The lock file changed, but its manifest did not, and no dependency update is mentioned."
             )
-            advice = "Restore it, or say in the description why it changed."
+            otherwise = "commit it on its own" if change.staged else "say in the description why it changed"
+            advice = f"Restore it, or {otherwise}."
             yield _flag("warn", "lock-file", change, lock, message, advice)
+
+
+def _namesakes(lock_name: str) -> tuple[str, ...]:
+    """`Berksfile` for `Berksfile.lock`, and `tools.toml` for `tools.lock`."""
+    stem = glob.escape(lock_name.removesuffix(".lock"))
+    return stem, f"{stem}.*"
 
 
 def _folders_with(paths: Sequence[str], patterns: Sequence[str]) -> set[str]:

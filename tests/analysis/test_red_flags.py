@@ -82,6 +82,41 @@ def test_a_lock_file_warns_unless_something_explains_it():
     assert flags(lock, title="Bump left-pad from 1.0 to 1.1") == [("lock-file", "note")]
 
 
+@pytest.mark.parametrize(
+    ("level", "titles"),
+    {
+        "warn": [
+            "Add login lockout",
+            "Add a lock around the cache",
+            "Add a ping route",
+            "Show the audit log",
+            "Extract a mixin",
+            "Show pod status",
+            "Release the connection on errors",
+            "Deduplicate search results",
+        ],
+        "note": [
+            "chore(deps): tidy",
+            "Update lock",
+            "Regenerate the lock file",
+            "npm audit fix",
+            "Update rails to 7.1",
+            "Pin requests",
+            "Release 2.0",
+        ],
+    }.items(),
+)
+def test_only_talk_of_dependencies_explains_a_lock_file(level, titles):
+    for title in titles:
+        assert flags(file("yarn.lock", "modified"), title=title) == [("lock-file", level)], title
+
+
+def test_an_unknown_tools_lock_file_follows_its_namesake():
+    lock = file("Berksfile.lock", "modified")
+    assert flags(lock) == [("lock-file", "warn")]
+    assert flags(lock, file("Berksfile", "modified")) == [("lock-file", "note")]
+
+
 def test_a_binary_over_a_megabyte_warns():
     assert flags(file("model.bin", content="binary", size=2_000_000)) == [("large-binary", "warn")]
     assert flags(file("logo.png", content="media", size=900_000)) == []
