@@ -292,6 +292,13 @@ def test_a_file_that_does_not_parse_falls_back_on_generic_patterns(profile_of):
     )
 
 
+def test_neighbouring_rows_in_a_broken_file_count_without_market_data(profile_of):
+    found = profile_of(
+        "def scan(df:\n    for i in range(2, len(df)):\n        a, b = df.iloc[i], df.iloc[i-1]\n"
+    )
+    assert found.pattern_type == "model-b"
+
+
 def test_an_unclassified_broken_file_says_why(profile_of):
     found = profile_of("x = 1\ndef broken(:\n    pass\n")
     assert found.pattern_type == "other"

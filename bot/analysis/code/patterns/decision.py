@@ -10,6 +10,7 @@ from bot.model.code import Pattern
 Found = tuple[Pattern, list[int], list[str]]  # with positions in the file, and notes
 
 _LEVEL_NOTE = "Searches the history again at every row: levels and pivots need computing beforehand"
+_NEIGHBOURING_ROW = r"\.iloc\[[a-z_]+ *- *\d+\]"
 
 # For files whose tree is too broken to show anything, most specific first.
 _GENERIC_PATTERNS: dict[Pattern, str] = {
@@ -27,6 +28,8 @@ def decide(source: Source, *, on_market: bool, long_lookback: bool, broken: bool
     # A broken loop leaves its comparisons behind, which then look like filters.
     if broken and on_market and (not found or found[0] == "model-a"):
         found = _from_text(source.code) or found
+    elif broken and not found and (steps := list(re.finditer(_NEIGHBOURING_ROW, source.code))):
+        found = "model-b", [step.start() for step in steps], []
     return found
 
 
