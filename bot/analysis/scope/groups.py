@@ -91,9 +91,7 @@ def _separate_changes(
     substantial = []
     for unit in units:
         work = [file for file in unit if roles[file.path] <= Role.TEST]
-        if any(roles[f.path] == Role.SOURCE for f in work) and (
-            len(work) > 1 or _lines(work) >= SUBSTANTIAL_LINES
-        ):
+        if any(roles[f.path] == Role.SOURCE for f in work) and is_substantial(work):
             substantial.append((unit, [file.path for file in work]))
     paths = [path for _, work in substantial for path in work]
     if len(substantial) < 2 or not all(placements[path].links for path in paths):
@@ -103,6 +101,10 @@ def _separate_changes(
         for unit, work in substantial
         if all(placements[a].links[b] < SEPARATE for a in work for b in paths if b not in work)
     ]
+
+
+def is_substantial(work: Unit) -> bool:
+    return len(work) > 1 or _lines(work) >= SUBSTANTIAL_LINES
 
 
 def _lines(unit: Unit) -> int:

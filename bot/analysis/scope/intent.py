@@ -75,6 +75,16 @@ class Intent:
         """The statement that holds every word of the file's subject: "rate limiter" for `rate_limit.py`."""
         return self._describing(path, self.statements)
 
+    def covers(self, path: str) -> bool:
+        return bool(self.naming(path) or self.describing(path) or self.naming_folder(path))
+
+    def is_subject_of(self, message: str, path: str) -> bool:
+        """Whether a message speaks of the file's topic. "Update rates.py" only repeats its name."""
+        statement = self._statement("a commit", message[:MAX_MESSAGE_CHARS], False)
+        return not statement.names(path) and any(
+            self._holding(name, [statement], 0) for name in (subject_of(path), *path.split("/")[-2:-1])
+        )
+
     def is_in_task(self, path: str) -> bool:
         tasks = [statement for statement in self.statements if statement.is_task]
         return any(task.names(path) for task in tasks) or self._describing(path, tasks) is not None

@@ -78,8 +78,9 @@ def _sentences(units: Sequence[Unit], change: Change) -> dict[int, str]:
         return {0: stated_lines[-1]}
     sentences = {}
     paths = [{file.path for file in unit} for unit in units]
+    grouped = set().union(*paths)
     for commit in reversed(change.commits[:_MAX_SENTENCES] if len(units) > 1 or not stated_lines else ()):
-        touched = {file.path for file in commit.files}
+        touched = {file.path for file in commit.files} & grouped
         if touched in paths and not commit.is_merge and 0 < len(commit.subject) <= MAX_SUBJECT:
             sentences[paths.index(touched)] = commit.subject
     vocabulary = Vocabulary(term_weights())
@@ -129,6 +130,9 @@ def _as_description(sentence: str) -> str:
 def _described(files: Unit) -> str:
     statuses = {file.status for file in files}
     verb = _VERBS[statuses.pop() if len(statuses) == 1 else "modified"]
+    # A name that starts with a migration's number says less than its model's.
+    worded = [file for file in files if not file.path.rpartition("/")[2][0].isdigit()]
+    files = worded or files
     largest = sorted(files, key=lambda file: -file.additions - file.deletions)
     names = list(dict.fromkeys(" ".join(file.path.rpartition("/")[2].split()) for file in largest))
     if len(names) > 2:

@@ -1,8 +1,8 @@
 """Give every file its place: by rule where one speaks, and otherwise by the model."""
 
 from collections import Counter
-from collections.abc import Mapping
-from itertools import islice
+from collections.abc import Iterator, Mapping
+from itertools import chain, islice
 from math import inf
 
 from msgspec.structs import replace
@@ -11,9 +11,11 @@ from bot.analysis.scope.comparison import Comparison, files_to_compare
 from bot.analysis.scope.counterparts import counterparts
 from bot.analysis.scope.edits import read_edit
 from bot.analysis.scope.exemptions import exemption
+from bot.analysis.scope.groups import is_substantial
 from bot.analysis.scope.intent import TELLING_IN_A_LINE, Intent
 from bot.analysis.scope.model import (
     SAME_UNIT,
+    SEPARATE,
     SURE_LINK,
     cleared,
     inseparable,
@@ -22,14 +24,15 @@ from bot.analysis.scope.model import (
     term_weights,
 )
 from bot.analysis.scope.reasons import MAX_SIGNALS, NOTHING_AMISS, reasons_against, reasons_for
-from bot.analysis.scope.roles import Role, folder_of, role_of
+from bot.analysis.scope.roles import Role, area_of, folder_of, role_of
 from bot.analysis.scope.rules import settle
 from bot.analysis.scope.words import Vocabulary
 from bot.model.change import Change, FileChange
-from bot.model.files import FileKind, Placement
+from bot.model.files import Context, FileKind, Placement
 
 FIRST_TOUCH_LINES = 50
 _SPECIFIC_PURPOSE = 0.5  # in word weight: "misc fixes" could mean any file
+_TEMPLATE_WORDS = frozenset({"example", "sample", "template", "dist"})
 
 
 def place_files(change: Change, kinds: Mapping[str, FileKind]) -> dict[str, Placement]:
@@ -65,19 +68,22 @@ def _by_model(
         path: -inf if path in settled else score for path, score in zip(paths, comparison.scores, strict=True)
     }
     if not intent.is_stated:
-        # With nothing to hold it against, a module with its test is a change of its own, not a stray.
+        # With nothing to hold it against, a module with its test, or a commit, may be a change of its own.
         roles = {sketch.file.path: sketch.role for sketch in comparison.sketches}
         tested = (unit for unit in units if {Role.SOURCE, Role.TEST} <= set(map(roles.get, unit)))
-        scores |= {path: -inf for unit in tested for path in unit if path in scores}
+        apart = (*tested, *_commits_of_their_own(change, roles, intent))
+        scores |= {path: -inf for unit in apart for path in unit if path in scores}
     link_scores = (comparison.links[n][m] for n, m in comparison.pairs)
     close = inseparable(paths, link_scores, SURE_LINK if intent.is_stated else SAME_UNIT)
     final = cleared(scores, (*units, *close))
     # In a large change, what explains a file may be among those that were not compared.
     is_whole = all(file.path in scores or file.path in settled for file in change.files)
     contexts = [
-        load_weights().context_of(final[path], is_whole and not is_never_certain(own))
+        load_weights().context_of(final[path], is_whole and not (is_never_certain(own) or _is_template(path)))
         for path, own in zip(paths, comparison.own, strict=True)
     ]
+    if is_whole and (change.tasks or (change.staged and intent.is_stated)) and any(map(intent.covers, paths)):
+        contexts = _held_to_the_task(comparison, contexts, {*settled, *chain(*units)})
     core = [n for n, context in enumerate(contexts) if context == "in-context"]
     core.sort(key=lambda n: scores[paths[n]])
     placements = {}
@@ -90,6 +96,45 @@ def _by_model(
         links = {other: comparison.links[n][m] for m, other in enumerate(paths) if m != n}
         placements[path] = Placement(context, signals or (_last_reason(path, units),), links=links)
     return placements
+
+
+def _commits_of_their_own(change: Change, roles: Mapping[str, Role], intent: Intent) -> Iterator[list[str]]:
+    """The paths of each commit that holds real code, shares no file with another, and says what it is about."""
+    commits = [commit for commit in change.commits if not commit.is_merge]
+    touches = Counter(file.path for commit in commits for file in commit.files)
+    for commit in commits if len(commits) > 1 else ():
+        code = [file for file in commit.files if roles.get(file.path) == Role.SOURCE]
+        if (
+            is_substantial(code)
+            and all(touches[file.path] == 1 for file in code)
+            and any(intent.is_subject_of(commit.subject, file.path) for file in code)
+        ):
+            yield [file.path for file in code]
+
+
+def _is_template(path: str) -> bool:
+    """Such as `.env.example`, which is made to be shared and follows whatever reads a new setting."""
+    return not _TEMPLATE_WORDS.isdisjoint(path.rpartition("/")[2].lower().split(".")[1:])
+
+
+def _held_to_the_task(comparison: Comparison, contexts: list[Context], explained: set[str]) -> list[Context]:
+    """Someone who spells out the work at hand wants to hear of what has no part in it."""
+    paths = [sketch.file.path for sketch in comparison.sketches]
+    core = [n for n, context in enumerate(contexts) if context == "in-context"]
+    stricter = list(contexts)
+    for n, own in enumerate(comparison.own):
+        others = [m for m in core if m != n]
+        is_on_topic = max(own["headline in path"], own["headline in altered"]) >= TELLING_IN_A_LINE
+        if is_on_topic or not others or any(comparison.links[n][m] >= SEPARATE for m in others):
+            continue
+        if contexts[n] == "in-context":
+            if own["role"] >= Role.LOCK and not own["depth"] and paths[n] not in explained:
+                stricter[n] = "uncertain"
+        elif own["role"] == Role.SOURCE and not is_never_certain(own):
+            areas = {area_of(paths[m]) for m in others}
+            if area_of(paths[n]) not in areas:
+                stricter[n] = "out-of-context"
+    return stricter
 
 
 def _last_reason(path: str, units: list[list[str]]) -> str:

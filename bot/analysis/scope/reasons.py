@@ -72,7 +72,7 @@ def _isolation(comparison: Comparison, n: int, core: Sequence[int]) -> str:
         return f"It lies beside {neighbour.name}, but little else ties it to the change."
     main = min((comparison.sketches[m] for m in core), key=lambda other: other.role, default=sketch)
     if sketch.folders[: len(main.folders)] != main.folders and sketch.folders:
-        return f"Unrelated directory: the main change is in {'/'.join(main.folders)}, and little ties this to it."
+        return f"Unrelated directory: the main change is in {'/'.join(main.folders)}, with few ties to this file."
     return "Little ties it to the rest of the change."
 
 
@@ -83,8 +83,15 @@ def _neighbour(comparison: Comparison, n: int, core: Sequence[int]) -> Sketch | 
 
 
 def _best_tie(comparison: Comparison, n: int, core: Sequence[int]) -> str | None:
-    others = sorted((m for m in core if m != n), key=lambda m: -comparison.links[n][m])
     sketches = comparison.sketches
+    # A test shares its module's words, and the module is the one to name.
+    others = sorted(
+        (m for m in core if m != n),
+        key=lambda m: (
+            sketches[m].role == Role.TEST and not comparison.pair(n, m)["test of the other"],
+            -comparison.links[n][m],
+        ),
+    )
     ties = (_tie(sketches[n], sketches[m], comparison.pair(n, m)) for m in others)
     return next(filter(None, ties), None)
 

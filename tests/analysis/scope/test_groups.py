@@ -36,7 +36,7 @@ def by_message(change):
 def test_a_model_its_migration_and_its_test_make_one_commit():
     [only], split = group(staged(*USER))
     assert only.files == paths(USER)
-    assert re.fullmatch(r"feat(\(\w+\))?: add .*user\.rb.*", only.message)
+    assert re.fullmatch(r"feat(\(\w+\))?: add user\.rb", only.message)
     assert not split
 
 
@@ -106,3 +106,20 @@ def test_nothing_makes_no_groups():
 
 def test_two_tested_modules_staged_with_no_purpose_make_two_commits():
     assert list(by_message(staged(*WORK, *BILLING)).values()) == [paths(WORK), paths(BILLING)]
+
+
+def test_two_commits_about_different_things_are_advised_to_split_without_a_title():
+    billing = (
+        INVOICE,
+        added("src/billing/tax.py", "def round_to_cents(amount):\n    return round(amount, 2)\n"),
+    )
+    commits = (commit("feat: throttle logins", *WORK), commit("fix: round invoice totals", *billing))
+    groups, split = group(pull("", *WORK, *billing, commits=commits))
+    assert [item.files for item in groups] == [paths(WORK), paths(billing)]
+    assert split
+
+
+def test_a_commit_lends_its_subject_even_if_it_also_holds_a_stray():
+    files = (*WORK, added(".DS_Store"))
+    change = pull("", *files, commits=(commit("feat: throttle logins", *files),))
+    assert by_message(change) == {"feat: throttle logins": paths(WORK)}

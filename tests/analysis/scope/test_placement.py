@@ -221,3 +221,25 @@ def test_usual_companions_earn_no_warning(path):
 def test_naming_a_path_always_clears_it(path, form):
     change = pull(TITLE, *WORK, added(path), body=form.format(path))
     assert place(change)[path].signals == ("Named in the description.",)
+
+
+def test_a_template_of_settings_earns_no_warning():
+    template = added(".env.example", "API_KEY=\n")
+    assert contexts(pull(TITLE, *WORK, template))[template.path] != "out-of-context"
+
+
+def test_code_that_has_no_part_in_a_task_is_out_of_context():
+    login = edited("src/auth/login.rb", "", "def lockout(user)\n  user.attempts > 5\nend\n")
+    test = added("test/auth/login_test.rb", "def test_lockout\n assert lockout(user)\nend\n")
+    stray = edited("src/utils/format.rb", "", "def pad_date(d)\n d.rjust(2)\nend\n")
+    assert contexts(staged(login, test, stray, tasks=("Add lockout to login",))) == {
+        login.path: "in-context",
+        test.path: "in-context",
+        stray.path: "out-of-context",
+    }
+
+
+def test_settings_in_the_root_that_a_task_does_not_explain_are_at_least_uncertain():
+    files = (edited(".gitignore", "tmp\n", "tmp\nmine\n"), edited("package.json", "{}\n", '{"a": 1}\n'))
+    found = contexts(staged(LOGIN, *files, tasks=(TITLE,)))
+    assert [path for path, context in found.items() if context == "in-context"] == [LOGIN.path]
