@@ -1,6 +1,6 @@
 """Everything besides the secret scan: what the change is made of, and what does not belong in it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -15,7 +15,7 @@ from bot.analysis.scope import group_files, place_files
 from bot.model.change import Change, FileChange
 from bot.model.code import CodeProfile
 from bot.model.config import SETTINGS_PATH, Config
-from bot.model.files import FileKind, Placement
+from bot.model.files import FileKind, Group, Placement
 from bot.model.finding import Finding, Place
 from bot.model.report import CommitReport, FileReport, Report
 from bot.model.suggestion import SuggestionSummary
@@ -52,7 +52,7 @@ def describe(report: Report, whole: Change, config: Config) -> Report:
     metadata = {"source": "assay-check", "classified_at": timestamp()}
     return replace(
         report,
-        purpose=overall_purpose(change.title, purposes, change.files),
+        purpose=overall_purpose(_headline(change, groups), purposes, change.files),
         impact=overall_impact(change.files, kinds),
         files=tuple(
             _file_report(
@@ -75,6 +75,11 @@ def describe(report: Report, whole: Change, config: Config) -> Report:
         ),
         remarks=(*report.remarks, *remarks),
     )
+
+
+def _headline(change: Change, groups: Sequence[Group]) -> str:
+    """What is staged has no commits to speak for it, so its first group's message stands in for a title."""
+    return groups[0].message if change.staged and groups and not change.title else change.title
 
 
 def _without_ignored(change: Change, config: Config) -> Change:

@@ -55,6 +55,8 @@ def _finding(judged: tuple[Level, str], place: Place, history: str) -> Finding:
         "warn": "Check that nothing in it opens a real system.",
         "note": "",
     }[level]
+    if level == "block" and place.commit is None:
+        advice = "Unstage it, and add it to .gitignore."
     return file_finding("red-flag", level, "secret-file", place, message + history, advice)
 
 

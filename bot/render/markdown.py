@@ -51,8 +51,8 @@ def _folds(report: Report, prominent: Sequence[Finding]) -> list[tuple[str, str,
     notes = [finding for finding in report.findings if finding.level == "note" and not finding.force_pushed]
     table = "| File | Classification | Signal | Notes |\n|---|---|---|---|\n"
     files = [
-        f"| {_code(file.path, in_table=True)} | {label} | {_text(file.signals[0])} | {markdown_text(remarks)} |"
-        for file, label, remarks in wording.ranked_files(report)
+        f"| {_code(file.path, in_table=True)} | {label} | {_text(signal)} | {markdown_text(remarks)} |"
+        for file, label, signal, remarks in wording.ranked_files(report)
     ]
     groups = [
         f"- {_code(group.message)}: {_listed(map(_code, group.files[:10]), len(group.files) - 10)}"

@@ -14,7 +14,7 @@ _STYLES = {
     "clean": _GREEN,
     "note": _DIM,
 }
-_MAX_PADDED_WIDTH = 60  # one long cell must not push every row aside
+_MAX_PADDED_WIDTH = 90  # one long cell must not push every row aside
 
 
 def terminal_report(report: Report, *, colour: bool) -> str:
@@ -56,8 +56,8 @@ class _Layout:
 
     def files(self) -> Iterator[str]:
         rows = [
-            (terminal_text(file.path), label, terminal_text(file.signals[0]), notes)
-            for file, label, notes in wording.ranked_files(self.report)
+            (terminal_text(file.path), label, terminal_text(signal), notes)
+            for file, label, signal, notes in wording.ranked_files(self.report)
         ]
         if not rows:
             return

@@ -27,7 +27,8 @@ def headline(report: Report) -> str:
     """What the verdict rests on."""
     levels = [finding.level for finding in report.findings]
     if report.verdict == "blocked":
-        return f"{count(levels.count('block'), 'finding')} to fix before merging"
+        step = "merging" if report.head else "committing"
+        return f"{count(levels.count('block'), 'finding')} to fix before {step}"
     if report.verdict == "incomplete":
         return "not everything could be checked"
     if report.verdict == "attention":
@@ -114,8 +115,8 @@ def suggestion_count(suggestions: SuggestionSummary) -> str:
     return f"{applied} ({', '.join(others)})" if others else applied
 
 
-def ranked_files(report: Report) -> list[tuple[FileReport, str, str]]:
-    """Each file with its classification and notes, those that need a look first."""
+def ranked_files(report: Report) -> list[tuple[FileReport, str, str, str]]:
+    """Each file with its classification, signal and notes, those that need a look first."""
     flags: dict[str | None, list[Finding]] = {}
     for finding in report.findings:
         if finding.kind in ("secret", "red-flag") and not finding.force_pushed:
@@ -123,8 +124,9 @@ def ranked_files(report: Report) -> list[tuple[FileReport, str, str]]:
     rows = []
     for file in report.files:
         findings = flags.get(file.path, [])
-        flagged = any(finding.level != "note" for finding in findings)
-        rows.append((file, "RED FLAG" if flagged else file.context, ", ".join(_notes(file, findings))))
+        flag = next((finding for finding in findings if finding.level != "note"), None)
+        label, signal = ("RED FLAG", flag.message) if flag else (file.context, file.signals[0])
+        rows.append((file, label, signal, ", ".join(_notes(file, findings))))
     order = ("RED FLAG", "out-of-context", "uncertain", "in-context")
     return sorted(rows, key=lambda row: order.index(row[1]))
 
@@ -135,10 +137,14 @@ def _notes(file: FileReport, findings: Sequence[Finding]) -> list[str]:
         notes.append("new" if file.status == "added" else file.status)
     if file.first_touch:
         notes.append("first-touch")
-    notes += dict.fromkeys(
-        "secret" if item.kind == "secret" else item.rule.replace("-", " ") for item in findings
-    )
+    notes += dict.fromkeys(map(_flag_name, findings))
     return notes
+
+
+def _flag_name(finding: Finding) -> str:
+    if finding.rule == "secret-file" and finding.level == "note":
+        return "sensitive name"
+    return "secret" if finding.kind == "secret" else finding.rule.replace("-", " ")
 
 
 def code_patterns(report: Report) -> list[tuple[FileReport, str]]:
@@ -148,6 +154,7 @@ def code_patterns(report: Report) -> list[tuple[FileReport, str]]:
         if (code := file.code) and code.pattern_type != "other":
             summary = f"{code.pattern_type}, {code.complexity} complexity, {code.source_type}."
             notes = [f"{note.rstrip('.')}." for note in code.special_notes]
-            lines = [f"See lines {', '.join(map(str, code.evidence))}."] if code.evidence else []
+            noun = "line" if len(code.evidence) == 1 else "lines"
+            lines = [f"See {noun} {', '.join(map(str, code.evidence))}."] if code.evidence else []
             described.append((file, " ".join([summary, *notes, *lines, f"Skill: {code.recommended_skill}."])))
     return described

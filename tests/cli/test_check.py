@@ -62,6 +62,22 @@ def test_a_removed_token_is_still_in_the_history(project):
     assert "still in the history" in project.check().output
 
 
+def test_a_staged_change_takes_its_purpose_from_the_task_or_its_files(project):
+    (project.path / "cart.py").write_text("total = 0\n")
+    project.git("add", "cart.py")
+    assert project.report("--staged")["purpose"] == "feature"
+    assert project.report("--staged", "--task", "Fix the cart's total")["purpose"] == "bug_fix"
+
+
+def test_a_staged_red_flag_says_why_and_what_to_do_before_the_commit(project):
+    (project.path / ".env").write_text("DEBUG=1\n")
+    project.git("add", "--force", ".env")
+    output = project.check("--staged").output
+    assert "1 finding to fix before committing" in output
+    assert "Unstage it, and add it to .gitignore." in output
+    assert "RED FLAG        This adds an environment file." in output
+
+
 def test_only_secrets_leaves_out_the_rest(project):
     project.commit("Add", {".env": "DEBUG=1\n", "client.py": f'TOKEN = "{synthetic.github_token()}"\n'})
     assert [finding["kind"] for finding in project.findings("--only", "secrets")] == ["secret"]
