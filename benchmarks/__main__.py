@@ -21,7 +21,7 @@ SELF_CONTAINED = (
 WITH_DATA = {
     "mirrors": (
         "clones made with --mirror",
-        ("verdicts", "secret_noise", "replay_history", "metrics counts"),
+        ("speed", "verdicts", "secret_noise", "replay_history", "metrics counts"),
     ),
     "scope_cases": ("folders of pull request cases", ("scope.score",)),
     "path_labels": ("a table of paths and types", ("file_types",)),

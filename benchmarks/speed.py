@@ -6,15 +6,20 @@ import statistics
 import sys
 import sysconfig
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from benchmarks.mirrors import merged_pull_requests
 from benchmarks.timing import cost_of
+from bot.sources.git.command import Git
 from tests.repository import Repository
 
 ASSAY = Path(sys.executable).with_name("assay")
 LIBRARY = Path(sysconfig.get_path("stdlib"))
 SUCCESS = (0, 1, 200)  # Assay exits with 1 when it blocks, Kingfisher with 200 when it finds something
+MOST_PULLS_SEARCHED = 400
+OBJECT_FOLDER = ("rev-parse", "--path-format=absolute", "--git-path", "objects")
 USUAL_EDITED = ("bisect", "colorsys", "fnmatch", "netrc", "queue", "shlex")
 USUAL_ADDED = ("getopt", "graphlib", "linecache", "sched")
 
@@ -46,7 +51,19 @@ def _in_three_commits(repository: Repository, files: dict) -> Repository:
     return repository
 
 
-def commands(path: Path) -> Iterator[tuple[str, list]]:
+def real_changes(mirror: Path, folder: Path) -> Iterator[tuple[str, Repository]]:
+    """The newest merged pull request of the usual size, and the newest of ten times that, each checked out."""
+    for sizes in (range(8, 13), range(80, 200)):
+        pulls = islice(merged_pull_requests(mirror), MOST_PULLS_SEARCHED)
+        if change := next((pull for pull in pulls if len(pull.files) in sizes), None):
+            repository = Repository(folder / change.head)
+            (repository.path / ".git/objects/info/alternates").write_text(Git(mirror).text(*OBJECT_FOLDER))
+            repository.git("branch", "main", change.base)
+            repository.branch("work", change.head)
+            yield f"{mirror}: {len(change.files)} files in {len(change.commits)} commits", repository
+
+
+def branch_commands(path: Path) -> Iterator[tuple[str, list]]:
     if peer := shutil.which("kingfisher"):
         offline = ("--no-validate", "--no-update-check")
         yield "Kingfisher", [peer, "scan", path, "--since-commit", "main", "--branch", "work", *offline]
@@ -55,11 +72,13 @@ def commands(path: Path) -> Iterator[tuple[str, list]]:
     yield "assay check", check
 
 
-def compare(title: str, path: Path, runs: int) -> None:
-    named = dict(commands(path))
-    rounds = [{name: cost_of(command, SUCCESS) for name, command in named.items()} for _ in range(runs + 1)][
-        1:
-    ]
+def compare(title: str, repository: Repository, runs: int) -> None:
+    repository.git("symbolic-ref", "HEAD", "refs/heads/main")  # which leaves the whole change staged
+    named = dict(branch_commands(repository.path))
+    named["assay check --staged"] = [ASSAY, "check", "--repo", repository.path, "--staged"]
+    _, *rounds = (
+        {name: cost_of(command, SUCCESS) for name, command in named.items()} for _ in range(runs + 1)
+    )
     seconds = {name: statistics.median(turn[name].seconds for turn in rounds) for name in named}
     print(f"\n{title}")
     for name in named:
@@ -71,10 +90,15 @@ def compare(title: str, path: Path, runs: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=11, help="after one to warm up; the median is shown")
-    runs = parser.parse_args().runs
+    parser.add_argument("mirrors", nargs="*", type=Path, help="time their pull requests instead")
+    arguments = parser.parse_args()
     with TemporaryDirectory() as folder:
-        compare("10 files in 3 commits", usual_change(Path(folder, "usual")).path, runs)
-        compare("Python's library in 3 commits", large_change(Path(folder, "large")).path, runs)
+        if not arguments.mirrors:
+            compare("10 files in 3 commits", usual_change(Path(folder, "usual")), arguments.runs)
+            compare("Python's library in 3 commits", large_change(Path(folder, "large")), arguments.runs)
+        for mirror in arguments.mirrors:
+            for title, repository in real_changes(mirror, Path(folder)):
+                compare(title, repository, arguments.runs)
 
 
 if __name__ == "__main__":
