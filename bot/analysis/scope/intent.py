@@ -18,6 +18,7 @@ TELLING_FOLDER = 0.35
 
 _LINE_TERMS = 25
 _TITLE = "the title"
+_TASK = "a task"
 _CHECKLIST_ITEM = re.compile(r"^[ \t>]*(?:[-*+]|\d+[.)])[ \t]+\[[ xX]\][ \t]+(.+)", re.MULTILINE)
 _PATH_LIKE = re.compile(r"[\w.@+~/\\-]+")
 
@@ -44,6 +45,8 @@ class Intent:
         self._vocabulary = vocabulary
         self._named_folders: dict[str, Statement | None] = {}
         self.statements = [self._statement(*item) for item in _statements(change) if item[1].strip()]
+        self._own_words = [(source, set(_mentions(text.lower()))) for source, text in _own_words(change)]
+        self.has_own_words = any(words for _, words in self._own_words)
         stated = "\n".join((change.title, *change.tasks, *(issue.title for issue in change.issues)))
         self.is_stated = bool(stated.strip())
         subjects = [commit.subject for commit in change.commits if not commit.is_merge]
@@ -74,6 +77,11 @@ class Intent:
     def describing(self, path: str) -> Statement | None:
         """The statement that holds every word of the file's subject: "rate limiter" for `rate_limit.py`."""
         return self._describing(path, self.statements)
+
+    def calling(self, names: frozenset[str], *, tasks_only: bool) -> str | None:
+        """Where the author uses one of these words."""
+        sources = (source for source, words in self._own_words if not names.isdisjoint(words))
+        return next((source for source in sources if source == _TASK or not tasks_only), None)
 
     def covers(self, path: str) -> bool:
         return bool(self.naming(path) or self.describing(path) or self.naming_folder(path))
@@ -122,16 +130,34 @@ class Intent:
 
 
 def _statements(change: Change) -> Iterator[tuple[str, str, bool]]:
-    # A pasted log names whatever a commit touched, slips included, so it explains nothing.
-    log = {f"* {commit.subject}" for commit in change.commits}
-    body = "\n".join(line for line in _visible(change.body).splitlines() if line not in log)
+    body = _description(change)
     issue_bodies = [_visible(issue.body) for issue in change.issues]
     checklists = (item for text in (body, *issue_bodies) for item in _CHECKLIST_ITEM.findall(text))
     yield _TITLE, change.title, False
-    yield "a task", "\n".join((*change.tasks, *checklists)), True
+    yield _TASK, "\n".join((*change.tasks, *checklists)), True
     yield "the description", body, False
     for issue, text in zip(change.issues, issue_bodies, strict=True):
         yield f"issue {issue.number}", f"{issue.title}\n{text}", False
+
+
+def _description(change: Change) -> str:
+    # A pasted log names whatever a commit touched, slips included, so it explains nothing.
+    log = {f"* {commit.subject}" for commit in change.commits}
+    return "\n".join(line for line in _visible(change.body).splitlines() if line not in log)
+
+
+def _own_words(change: Change) -> Iterator[tuple[str, str]]:
+    """Without headings, checklists and quotations, in which every template speaks of docs and CI."""
+    lines = _description(change)[:MAX_PROSE_CHARS].splitlines()
+    prose = (
+        line
+        for line in lines
+        if not (line.lstrip().startswith(("#", ">", "**")) or _CHECKLIST_ITEM.match(line))
+    )
+    # A title's first clause is its topic, which the model weighs: not all docs belong to "docs: fix a link".
+    yield _TITLE, " ".join(re.split(r"[,;] | (?:and|&|\+) ", change.title[:MAX_MESSAGE_CHARS])[1:])
+    yield _TASK, "\n".join(change.tasks)[:MAX_STATEMENT_CHARS]
+    yield "the description", "\n".join(prose)
 
 
 def _visible(body: str) -> str:

@@ -1,10 +1,12 @@
 """What settles a file's place outright, before the model is asked."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterator, Mapping
 
 from bot.analysis.scope.intent import Intent
 from bot.analysis.scope.litter import SCRATCH, Litter, litter_of
-from bot.analysis.scope.roles import CREDIT_NAMES, area_of, folder_of, plain, split_name, subject_of
+from bot.analysis.scope.nicknames import nicknames
+from bot.analysis.scope.roles import CREDIT_NAMES, area_of, folder_of, plain, role_of, split_name, subject_of
 from bot.analysis.scope.words import stem
 from bot.model.change import Change, FileChange
 from bot.model.files import FileKind, Placement
@@ -22,7 +24,7 @@ def settle(
         litter = None if reason else litter_of(file, kinds[file.path])
         if litter and not _is_excused(litter, change, intent, has_folders):
             settled[file.path] = Placement("uncertain" if exempt else "out-of-context", (litter.reason,))
-        elif reason := reason or exempt or _implied(file.path, change, intent):
+        elif reason := reason or exempt or _implied(file, change, intent):
             settled[file.path] = Placement("in-context", (reason,))
             explained.add(file.path)
     if len(settled) < len(change.files):
@@ -30,7 +32,19 @@ def settle(
         for path in (file.path for file in change.files if file.path not in settled):
             if reason := company.reason(path, kinds[path]):
                 settled[path] = Placement("in-context", (reason,))
+    if len(settled) < len(change.files) and intent.has_own_words:
+        return dict(_by_kind(kinds, intent)) | settled
     return settled
+
+
+def _by_kind(kinds: Mapping[str, FileKind], intent: Intent) -> Iterator[tuple[str, Placement]]:
+    roles = {path: role_of(path, kind) for path, kind in kinds.items()}
+    names = {path: nicknames(path, role) for path, role in roles.items()}
+    alike = Counter((roles[path], names[path]) for path in kinds)
+    for path in filter(names.get, kinds):
+        # Among several documents, a passing "docs" may mean only some.
+        if source := intent.calling(names[path], tasks_only=alike[roles[path], names[path]] > 1):
+            yield path, Placement("in-context", (f"Files of its kind are mentioned in {source}.",))
 
 
 def _named(file: FileChange, intent: Intent) -> str | None:
@@ -38,10 +52,11 @@ def _named(file: FileChange, intent: Intent) -> str | None:
     return f"Named in {statement.source}." if statement else None
 
 
-def _implied(path: str, change: Change, intent: Intent) -> str | None:
+def _implied(file: FileChange, change: Change, intent: Intent) -> str | None:
+    path = file.path
     if path in change.branch_paths:
         return "The branch already changes this file."
-    if statement := intent.describing(path):
+    if statement := intent.describing(path) or (file.previous_path and intent.describing(file.previous_path)):
         return f"Its name matches words of {statement.source}."
     if statement := intent.naming_folder(path):
         return f"Its folder is named in {statement.source}."

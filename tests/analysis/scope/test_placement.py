@@ -243,3 +243,31 @@ def test_settings_in_the_root_that_a_task_does_not_explain_are_at_least_uncertai
     files = (edited(".gitignore", "tmp\n", "tmp\nmine\n"), edited("package.json", "{}\n", '{"a": 1}\n'))
     found = contexts(staged(LOGIN, *files, tasks=(TITLE,)))
     assert [path for path, context in found.items() if context == "in-context"] == [LOGIN.path]
+
+
+@pytest.mark.parametrize(
+    ("path", "words"),
+    [
+        (".github/workflows/build.yml", "Also runs CI on Node 20."),
+        ("docs/pricing.md", "Also updates the docs."),
+        ("package.json", "Also bumps the dependencies."),
+        ("Dockerfile", "Also fixes the Docker image."),
+        (".eslintrc.json", "Also tunes ESLint."),
+    ],
+)
+def test_a_file_may_be_described_by_its_kind_but_not_by_a_template(path, words):
+    files = (*WORK, added(path))
+    assert place(pull(TITLE, *files, body=words))[path].signals == (
+        "Files of its kind are mentioned in the description.",
+    )
+    assert contexts(staged(*files, tasks=(TITLE, words)))[path] == "in-context"
+    assert contexts(pull(f"{TITLE}; {words}", *files))[path] == "in-context"
+    template = f"## {words}\n- [ ] {words}\nSee https://example.org/docs/ci"
+    assert "of its kind" not in place(pull(TITLE, *files, body=template))[path].signals[0]
+
+
+def test_a_moved_file_may_be_described_by_its_old_name():
+    moved = replace(INVOICE, path="src/money/bill.py", previous_path=INVOICE.path, status="renamed")
+    assert place(staged(*WORK, moved, tasks=(TITLE, "Move invoices")))[moved.path].signals == (
+        "Its name matches words of a task.",
+    )
