@@ -21,7 +21,7 @@ from bot.model.report import CommitReport, FileReport, Report
 from bot.model.suggestion import SuggestionSummary
 from bot.model.timestamps import timestamp
 
-_IGNORED = Placement("in-context", ("Ignored by the settings",))
+_IGNORED = Placement("in-context", ("Ignored by the settings.",))
 
 
 def paths_to_read(change: Change, config: Config) -> list[str]:

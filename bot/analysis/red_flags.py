@@ -23,8 +23,8 @@ _ORIGIN_NOTES = {
 # Patterns are left as text, so that only a change with a lock file pays for compiling them.
 # Whole words only, and none that is as common in other work: "login lockout", "audit log", "pod status".
 _DEPENDENCY_WORK = (
-    r"(?im)\b(deps?|dependenc\w+|dependabot|renovate|bump\w*|(up|down)grad\w+|lock[ -]?files?|relock\w*"
-    r"|(updat|regenerat|refresh|sync|fix|commit|add)\w* (the )?locks?\W*$|(un)?pin(s|ned|ning)?"
+    r"(?i)\b(deps?|dependenc\w+|dependabot|renovate|bump\w*|(up|down)grad\w+|lock[ -]?files?|relock\w*"
+    r"|(updat|regenerat|refresh)\w* (the )?lock|(un)?pin(s|ned|ning)?"
     r"|cve-\d+|ghsa|vulnerab\w+|dedupe|release(?! (the|an?) )|audit fix"
     r"|cargo|npm|pnpm|yarn|bundler|poetry|uv|composer|cocoapods|go mod"
     r"|(bundle|flake|pod|mix) (update|install|lock)"
@@ -82,8 +82,8 @@ def _lock_flags(change: Change, locks: Sequence[FileChange]) -> Iterator[Finding
             message = (
                 "The lock file changed, but its manifest did not, and no dependency update is mentioned."
             )
-            otherwise = "commit it on its own" if change.staged else "say in the description why it changed"
-            advice = f"Restore it, or {otherwise}."
+            otherwise = "unless it is meant" if change.staged else "or say in the description why it changed"
+            advice = f"Restore it, {otherwise}."
             yield _flag("warn", "lock-file", change, lock, message, advice)
 
 

@@ -51,6 +51,7 @@ def render_overview(overview: Overview) -> str:
         "label": lambda name: words.LABELS.get(name, name),
         "number": words.number,
         "percent": words.percent,
+        "test_share": _test_share,
         "duration": words.duration,
         "day": words.day_words,
         "counted": count,
@@ -110,3 +111,8 @@ def _cycle_rows(overview: Overview) -> list[_Row]:
     days = [pr.cycle_time_days for pr in overview.pull_requests if pr.cycle_time_days is not None]
     bands = Counter(bisect_right(ends, each) for each in days)
     return [_Row(name, bands[n], 100 * bands[n] / len(days)) for n, name in enumerate(CYCLE_BANDS) if days]
+
+
+def _test_share(coverage: dict[str, float]) -> str:
+    """From the counts: rounding the document's rounded figure again would disagree with the tables."""
+    return words.percent(100 * coverage.get("test_lines_added", 0) / (coverage.get("total_lines_added") or 1))

@@ -86,9 +86,7 @@ class _Layout:
     def groups(self) -> Iterator[str]:
         report = self.report
         if report.head is None and report.groups:
-            yield self.styled(
-                "To commit group by group, leaving stray and blocked files staged, paste:", _BOLD
-            )
+            yield self.styled("To commit group by group, leaving any other file staged, paste:", _BOLD)
             yield from commit_commands(report)
         elif report.split_advised:
             yield self.styled("This could be split into separate changes:", _BOLD)

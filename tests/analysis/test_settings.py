@@ -139,7 +139,7 @@ def test_a_branch_is_judged_by_the_settings_of_its_base(tmp_path):
     assert [finding["path"] for finding in report["findings"] if finding["rule"] == "settings"] == [
         SETTINGS_PATH
     ]
-    assert report["files"][1]["signals"] == ["Ignored by the settings"]
+    assert report["files"][1]["signals"] == ["Ignored by the settings."]
 
 
 def test_the_published_schema_is_the_settings_own():

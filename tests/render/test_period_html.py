@@ -115,3 +115,9 @@ def test_in_a_browser(github, repository, report, monkeypatch, browser):
         assert page.locator("#cycle tr", has_text="1 to 3 days").inner_text().split()[-2:] == ["30", "100%"]
         assert page.evaluate("document.documentElement.scrollWidth") == width
         assert page.locator("svg:visible text", has_text="Jan").first.bounding_box()["height"] >= 11
+
+
+def test_the_test_share_is_rounded_once(classified):
+    files = [{"path": "tests/test_a.py", "additions": 7253}, {"path": "a.py", "additions": 2747}]
+    page = classified([{"sha": "a", "message": "test: a", "files": files}])
+    assert "<dt>Test share</dt><dd>73%</dd>" in page
