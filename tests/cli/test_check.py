@@ -110,6 +110,7 @@ def test_wrong_calls_name_their_cause(project, tmp_path):
     (tmp_path / "plain").mkdir()
     causes = {
         "not a git repository": ["--repo", tmp_path / "plain"],
+        "no commits yet": ["--repo", Repository(tmp_path / "new").path],
         "not a folder": ["--repo", tmp_path / "absent"],
         "Unknown revision 'nope'": ["--repo", project.path, "--base", "nope"],
         "Unknown revision '--output=x'": ["--repo", project.path, "--head=--output=x"],

@@ -35,6 +35,8 @@ class GitReader:
     def read_branch(self, base: str | None, head: str) -> Change:
         """What `head` adds to its merge base with `base`, by default the default branch."""
         base = base or self.git.default_branch()
+        if head == "HEAD" and base is None and not self.git.find_commit(head):
+            raise InputError("This repository has no commits yet. To check what is staged, add --staged.")
         head_sha = self.git.resolve(head)
         if base is None:
             self.git.refuse_shallow("it has no default branch to compare with")
