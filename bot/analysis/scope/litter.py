@@ -57,7 +57,7 @@ _KINDS = (
     Litter(
         "It looks like a log or a report of a local run.",
         names="nohup.out .coverage coverage.xml lcov.info junit.xml",
-        endings=".log .out .tap .prof .pprof .cpuprofile .heapsnapshot .hprof .dmp .pid .aux .fdb_latexmk .fls"
+        endings=".log .out .tap .prof .pprof .cpuprofile .heapsnapshot .hprof .dmp .rdb .pid .aux .fdb_latexmk .fls"
         " .synctex.gz .profraw",
         folders="htmlcov .nyc_output lcov-report playwright-report",
         top_folders="coverage test-results",
