@@ -82,7 +82,7 @@ def _lock_flags(change: Change, locks: Sequence[FileChange]) -> Iterator[Finding
             message = (
                 "The lock file changed, but its manifest did not, and no dependency update is mentioned."
             )
-            otherwise = "unless it is meant" if change.staged else "or say in the description why it changed"
+            otherwise = "unless it is meant" if change.staged else "or name it in the description and say why"
             advice = f"Restore it, {otherwise}."
             yield _flag("warn", "lock-file", change, lock, message, advice)
 

@@ -58,9 +58,7 @@ def reason(finding: Finding) -> str:
     sentences = [finding.message]
     place = main_place(finding)
     if finding.force_pushed:
-        sentences.append(
-            "It is no longer found here, but readers could see it, so it still needs rotating."
-        )
+        sentences.append("It is no longer found here, but readers could see it, so it still needs rotating.")
     elif finding.kind == "secret" and place.where == "file" and place.commit and not place.at_head:
         sentences.append(f"It is in commit {short(place.commit)}.")
     if finding.allowed:
