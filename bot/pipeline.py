@@ -1,19 +1,17 @@
 """Read a change, fetch the files that the analysis asks for, and analyse it."""
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
-from typing import Literal, Protocol
+from typing import Protocol
 
 from msgspec.structs import replace
 
 from bot.analysis.assay import Analysis, analyse, cache_version, failed_report, wanted_paths
 from bot.model.change import Change
 from bot.model.finding import ScannedCommit
-from bot.model.report import Report
+from bot.model.report import Only, Report
 from bot.sources.git.reader import GitReader
 
 __all__ = ["CommitCache", "Offload", "Reader", "check_local", "check_remote", "failed_report"]
-
-Only = Literal["secrets"] | None
 
 # Runs `function(change, only)` away from the event loop. All three can be pickled.
 Offload = Callable[[Callable[[Change, Only], Analysis], Change, Only], Awaitable[Analysis]]
@@ -53,7 +51,7 @@ async def check_remote(
     from asyncio import to_thread  # slow to import, and a local check does without
 
     outline = await reader.outline()
-    version = cache_version(outline)
+    version = cache_version(outline) if cache else ""
     scanned = await cache.load(version, [commit.sha for commit in outline.commits]) if cache else {}
     wanted = () if only else await to_thread(wanted_paths, outline)
     change = await reader.complete(outline, scanned, wanted)

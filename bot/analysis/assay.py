@@ -6,7 +6,7 @@ failure cannot cost the scan's findings.
 
 from collections.abc import Iterator
 from importlib import import_module
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -19,7 +19,7 @@ from bot.analysis.verdict import decide, gaps_in
 from bot.model.change import Change
 from bot.model.errors import analysis_failure
 from bot.model.finding import ScannedCommit, Unscanned
-from bot.model.report import Report
+from bot.model.report import Only, Report
 
 # Near misses that are common in code. Judging one compiles the patterns that the next ones need.
 _SAMPLES = (
@@ -34,7 +34,7 @@ class Analysis(NamedTuple):
     cacheable: tuple[ScannedCommit, ...]
 
 
-def preparations(only: Literal["secrets"] | None = None) -> Iterator[None]:
+def preparations(only: Only = None) -> Iterator[None]:
     """Load what an analysis needs, the surest first, a step for each turn. Any of it may be left undone."""
     searcher()
     if not only:
@@ -60,7 +60,7 @@ def wanted_paths(change: Change) -> list[str]:
     return paths_to_read(change, load_settings(change.settings).config)
 
 
-def analyse(change: Change, only: Literal["secrets"] | None = None) -> Analysis:
+def analyse(change: Change, only: Only = None) -> Analysis:
     config = load_settings(change.settings).config
     scan = scan_change(change, config)
     report = Report(
@@ -86,7 +86,8 @@ def analyse(change: Change, only: Literal["secrets"] | None = None) -> Analysis:
         from bot.analysis.routing import route
 
         report = replace(report, routing=route(report, config))
-    return Analysis(masked(report, scan.mask) if scan.has_values else report, scan.cacheable)
+    cacheable = scan.cacheable if change.pull_request else ()  # a local check has no cache
+    return Analysis(masked(report, scan.mask) if scan.has_values else report, cacheable)
 
 
 def failed_report(head: str | None, cause: str) -> Report:

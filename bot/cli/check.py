@@ -5,14 +5,13 @@ import threading
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import Literal
 
 from msgspec.structs import replace
 
 from bot.cli import output
 from bot.model.change import Change
 from bot.model.errors import InputError, analysis_failure
-from bot.model.report import Report
+from bot.model.report import Only, Report
 from bot.model.suggestion import ReviewComment
 from bot.model.text import decode
 from bot.sources.git.reader import GitReader
@@ -88,7 +87,7 @@ def _check(arguments: Namespace) -> Report:
 
 
 @contextmanager
-def _analysis_loading(only: Literal["secrets"] | None) -> Iterator[None]:
+def _analysis_loading(only: Only) -> Iterator[None]:
     """Load the analysis while the block waits for git: on a small change each takes about as long."""
 
     has_read = threading.Event()

@@ -10,8 +10,8 @@ from bot.github.repository import Repository
 from bot.github.user import user_client
 from bot.model.change import Change
 from bot.model.errors import InputError
-from bot.model.report import Report
-from bot.pipeline import Only, check_remote
+from bot.model.report import Only, Report
+from bot.pipeline import check_remote
 from bot.sources.github.comparisons import Comparisons
 from bot.sources.github.reader import GitHubReader
 from bot.sources.github.state import State, read_state

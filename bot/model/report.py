@@ -11,6 +11,7 @@ from bot.model.suggestion import SuggestionSummary
 
 Verdict = Literal["blocked", "incomplete", "attention", "clean"]
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)  # the gravest first
+Only = Literal["secrets"] | None  # the one analysis that was asked for
 
 
 class FileReport(Struct, frozen=True, gc=False):
@@ -46,7 +47,7 @@ class Report(Struct, frozen=True, kw_only=True):
     base: str | None
     head: str | None
     verdict: Verdict
-    only: Literal["secrets"] | None = None
+    only: Only = None
     repository_url: str | None = None
     purpose: Purpose | None = None
     impact: Impact | None = None

@@ -4,7 +4,7 @@ import asyncio
 import contextvars
 import time
 import uuid
-from collections.abc import Awaitable, Callable, Collection
+from collections.abc import Awaitable, Callable, Collection, Coroutine
 from contextlib import nullcontext, suppress
 
 import msgspec
@@ -24,7 +24,7 @@ _FINISHED = ["SUCCESS", "ERROR", "CANCELLED", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"]
 # Waiting jobs of one lane are interchangeable, so a further event can be dropped in their favour.
 _LANES = {"rerun": "rerun", "comment": "comment", "sweep": "sweep"}
 
-Runner = Callable[[Job, int], Awaitable[None]]
+Runner = Callable[[Job, int], Coroutine[object, None, None]]
 
 
 class JobQueue:
@@ -44,7 +44,7 @@ class JobQueue:
                 pass  # webhooks that wait to be recorded come first
             # Outside DBOS's context, or it would take the jobs that a run queues for steps to replay.
             job = msgspec.json.decode(encoded, type=Job)
-            await asyncio.Task(_awaited(run(job, failures)), context=contextvars.Context())
+            await asyncio.create_task(run(job, failures), context=contextvars.Context())
             for delay in (0.02, 0.1):  # by then this run has ended, and the next one may start
                 asyncio.get_running_loop().call_later(delay, self._wake)
 
@@ -143,7 +143,3 @@ class JobQueue:
 def _two_ids(lane: str) -> list[str]:
     """An id is held until its run ends. With two, an event during a run still causes one more."""
     return [f"{lane}-a", f"{lane}-b"]
-
-
-async def _awaited(work: Awaitable[None]) -> None:
-    await work
