@@ -47,6 +47,8 @@ class Commit(Struct, frozen=True):
     files: tuple[FileChange, ...] = ()
     # Set when an earlier run read this commit: `files` then has counts but no hunks.
     scanned: ScannedCommit | None = None
+    committer: str = ""
+    committer_email: str = ""
 
     @property
     def is_merge(self) -> bool:

@@ -26,6 +26,17 @@ def test_it_finds_what_a_local_check_finds_and_posts_nothing(github, repository,
     assert not any(call.is_write for call in github.log.calls)
 
 
+@pytest.mark.parametrize("field", ["AUTHOR_NAME", "AUTHOR_EMAIL", "COMMITTER_NAME", "COMMITTER_EMAIL"])
+def test_both_readers_find_a_token_in_a_commits_names(repository, pull, capfd, field):
+    head = repository.commit("Tidy", **{f"GIT_{field}": github_token(1)})
+    pull.push()
+    for source in (["--pr", pull.html_url], ["--repo", str(repository.path)]):
+        main(["check", "--format", "json", *source])
+        output = capfd.readouterr().out
+        assert (head, None) in [(each["commit"], each["path"]) for each in json.loads(output)["findings"]]
+        assert github_token(1) not in output
+
+
 @pytest.mark.parametrize(
     ("url", "complaint"),
     [

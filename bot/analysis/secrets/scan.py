@@ -154,7 +154,8 @@ def _recalled(scanned: ScannedCommit) -> _Step:
 
 def _texts_of(change: Change) -> Iterator[tuple[Place, bytes]]:
     for commit in change.commits:
-        yield Place("message", commit.sha), as_bytes(f"{commit.message}\n\n{commit.author}\n\n{commit.email}")
+        texts = commit.message, commit.author, commit.email, commit.committer, commit.committer_email
+        yield Place("message", commit.sha), as_bytes("\n\n".join(dict.fromkeys(texts)))
     yield Place("title"), as_bytes(change.title)
     yield Place("body"), as_bytes("\n\n".join((change.body, *change.tasks)))
 

@@ -117,12 +117,20 @@ def _listing(page: dict[str, Any]) -> Listing:
 
 
 def _commit(item: dict[str, Any]) -> Commit:
-    author = item["commit"]["author"] or {}
+    author, committer = item["commit"]["author"] or {}, item["commit"]["committer"] or {}
     parents = tuple(parent["sha"] for parent in item["parents"])
     message = item["commit"]["message"].rstrip("\n")
     if len(message.encode()) > MAX_MESSAGE_BYTES:
         raise Rejected("A commit message is too long to be read without git.")
-    return Commit(item["sha"], author.get("name", ""), message, parents, author.get("email", ""))
+    return Commit(
+        item["sha"],
+        author.get("name", ""),
+        message,
+        parents,
+        author.get("email", ""),
+        committer=committer.get("name", ""),
+        committer_email=committer.get("email", ""),
+    )
 
 
 def _parents_first(commits: dict[str, Commit], head: str) -> tuple[Commit, ...]:
