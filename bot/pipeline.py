@@ -1,17 +1,23 @@
 """Read a change, fetch the files that the analysis asks for, and analyse it."""
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
+from functools import cache
+from pathlib import Path
 from typing import Protocol
 
+import msgspec
 from msgspec.structs import replace
 
-from bot.analysis.assay import Analysis, analyse, cache_version, failed_report, wanted_paths
+from bot.analysis.assay import Analysis, analyse, failed_report, wanted_paths
+from bot.analysis.settings import load_settings
 from bot.model.change import Change
 from bot.model.finding import ScannedCommit
 from bot.model.report import Only, Report
 from bot.sources.git.reader import GitReader
 
 __all__ = ["CommitCache", "Offload", "Reader", "check_local", "check_remote", "failed_report"]
+
+_PACKAGE = Path(__file__).parent
 
 # Runs `function(change, only)` away from the event loop. All three can be pickled.
 Offload = Callable[[Callable[[Change, Only], Analysis], Change, Only], Awaitable[Analysis]]
@@ -51,7 +57,7 @@ async def check_remote(
     from asyncio import to_thread  # slow to import, and a local check does without
 
     outline = await reader.outline()
-    version = cache_version(outline) if cache else ""
+    version = _cache_version(outline) if cache else ""
     scanned = await cache.load(version, [commit.sha for commit in outline.commits]) if cache else {}
     wanted = () if only else await to_thread(wanted_paths, outline)
     change = await reader.complete(outline, scanned, wanted)
@@ -65,3 +71,19 @@ async def check_remote(
     if amended := await reader.reconsider(change, analysis.report):
         analysis = await analysed(amended)
     return analysis.report
+
+
+def _cache_version(change: Change) -> str:
+    """Changes whenever a cached commit could be read or judged differently."""
+    import hashlib
+
+    own_rules = msgspec.json.encode(load_settings(change.settings).config.secrets.rules)
+    return hashlib.sha256(_scanning_code(_PACKAGE) + own_rules).hexdigest()[:16]
+
+
+@cache
+def _scanning_code(package: Path) -> bytes:
+    """All that lies between GitHub's answer and a commit's record."""
+    folders = (package / name for name in ("github", "sources", "model", "analysis/secrets"))
+    paths = (path for folder in folders for path in folder.rglob("*") if path.suffix in (".py", ".toml"))
+    return b"".join(map(Path.read_bytes, sorted(paths)))

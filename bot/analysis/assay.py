@@ -11,7 +11,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from bot.analysis.masking import masked, with_masked_words
-from bot.analysis.secrets import rules_version, scan_change
+from bot.analysis.secrets import scan_change
 from bot.analysis.secrets.detect import detect
 from bot.analysis.secrets.rulebook import searcher
 from bot.analysis.settings import load_settings, settings_findings
@@ -47,10 +47,6 @@ def preparations(only: Only = None) -> Iterator[None]:
         detect(sample, "sample.py")
     yield
     import_module("hashlib")
-
-
-def cache_version(change: Change) -> str:
-    return rules_version(load_settings(change.settings).config)
 
 
 def wanted_paths(change: Change) -> list[str]:

@@ -254,8 +254,3 @@ def test_a_pattern_that_would_backtrack_is_harmless():
     rule = CustomRule("a", "(a+)+b")
     assert secrets.custom_rule_problem(rule) is None
     assert findings(branch({}, {"a": "a" * 500_000}), rule) == ()
-
-
-def test_the_version_follows_the_custom_rules():
-    custom = Config(secrets=Secrets(rules=(CustomRule("a", "x"),)))
-    assert secrets.rules_version(Config()) == secrets.rules_version(Config()) != secrets.rules_version(custom)
