@@ -134,7 +134,7 @@ def interpret(event: str, data: Any, delivery: str, app_id: int) -> Job | Instal
 def rerun_target(external_id: str | None, head: str, branch: str | None) -> dict[str, Any]:
     """A fork's check names no pull request, so its number is taken from our own id. Failing that it is None."""
     if queued := re.fullmatch(_QUEUE_REF, branch or ""):
-        return _merge_group(head, queued[2], f"refs/heads/{queued[1]}")
+        return merge_group_target(head, queued[2], f"refs/heads/{queued[1]}")
     number = re.match(r"\d{1,9}(?=:|\Z)", external_id or "", re.ASCII)
     return {"number": int(number[0]) if number else None, "trigger": "rerun", "head": head}
 
@@ -146,7 +146,7 @@ def _target(event: str, payload: _Payload, app_id: int) -> dict[str, Any] | None
     if event == "check_suite" and action == "rerequested" and (suite := payload.check_suite):
         return rerun_target(None, suite.head_sha, suite.head_branch)
     if event == "merge_group" and action == "checks_requested" and (group := payload.merge_group):
-        return _merge_group(group.head_sha, group.base_sha, group.head_ref)
+        return merge_group_target(group.head_sha, group.base_sha, group.head_ref)
     if event == "issue_comment" and (issue := payload.issue) and issue.pull_request is not None:
         trigger = _comment_trigger(payload, app_id) if issue.state == "open" else None
         return {"number": issue.number, "trigger": trigger} if trigger else None
@@ -159,7 +159,7 @@ def _target(event: str, payload: _Payload, app_id: int) -> dict[str, Any] | None
     return None
 
 
-def _merge_group(head: str, base: str, ref: str) -> dict[str, Any]:
+def merge_group_target(head: str, base: str, ref: str) -> dict[str, Any]:
     return {"number": None, "trigger": "merge_group", "head": head, "base": base, "merge_group_ref": ref}
 
 

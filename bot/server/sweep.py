@@ -1,9 +1,10 @@
-"""Find open pull requests that lack an up-to-date check. GitHub never sends a lost delivery again."""
+"""Find pull requests and merge groups that lack an up-to-date check. GitHub never repeats a lost delivery."""
 
 import asyncio
 import time
 from collections import defaultdict
 from collections.abc import AsyncIterator, Awaitable, Callable
+from functools import partial
 from typing import Any
 
 import structlog
@@ -14,7 +15,8 @@ from bot.github.repository import Repository
 from bot.model.job import Job
 from bot.model.timestamps import unix_time
 from bot.server import monitoring
-from bot.server.review.checks import Stamp, basis_of
+from bot.server.events import merge_group_target
+from bot.server.review.checks import UNKNOWN_BASIS, Stamp, basis_of, list_runs
 from bot.store.results import checked_times
 from bot.store.store import Store
 
@@ -32,6 +34,7 @@ query OpenPullRequests($owner: String!, $name: String!, $app: Int!, $after: Stri
       pageInfo { hasNextPage endCursor }
       nodes {
         number updatedAt headRefOid baseRefOid baseRefName title body
+        mergeQueueEntry { baseCommit { oid } headCommit { oid } }
         commits(last: 1) { nodes { commit {
           oid
           checkSuites(last: 1, filterBy: {appId: $app}) { nodes {
@@ -97,9 +100,13 @@ class Sweeper:
 
     async def _sweep_repository(self, installation: int, repository: dict[str, Any]) -> None:
         by_head: defaultdict[str, dict[int, dict[str, Any]]] = defaultdict(dict)
+        remote = Repository(self._app.installation(installation), repository["full_name"])
+        job = partial(Job, installation, repository["id"], repository["full_name"])
         try:
-            async for pull in self._open_pull_requests(installation, repository["full_name"]):
+            async for pull in self._open_pull_requests(remote):
                 by_head[pull["headRefOid"]][pull["number"]] = pull
+                if group := await self._unchecked_merge_group(remote, pull):
+                    await self._queue(job(**group))  # ahead of the rest, since a merge queue times out
         except GitHubError as error:
             log.warning("sweep skipped a repository", repository=repository["full_name"], exc_info=error)
         checked = await self._store.run(checked_times, repository["id"])
@@ -109,26 +116,40 @@ class Sweeper:
             )
             for number, pull in sharing.items():
                 if _is_due(pull, basis, checked.get(number, 0)):
-                    await self._add(
-                        Job(
-                            installation,
-                            repository["id"],
-                            repository["full_name"],
-                            number,
-                            "sweep",
-                            head=pull["headRefOid"],
-                            base=pull["baseRefOid"],
-                            quiet=time.time() - unix_time(pull["updatedAt"]) > IDLE_SECONDS,
-                        )
+                    is_idle = time.time() - unix_time(pull["updatedAt"]) > IDLE_SECONDS
+                    await self._queue(
+                        job(number, "sweep", pull["headRefOid"], pull["baseRefOid"], quiet=is_idle)
                     )
-                    monitoring.swept.inc()
-                    await asyncio.sleep(self._interval * _PAUSE_AFTER_A_JOB)
 
-    async def _open_pull_requests(self, installation: int, name: str) -> AsyncIterator[dict[str, Any]]:
-        repository = Repository(self._app.installation(installation), name)
+    async def _queue(self, job: Job) -> None:
+        await self._add(job)
+        monitoring.swept.inc()
+        await asyncio.sleep(self._interval * _PAUSE_AFTER_A_JOB)
+
+    async def _unchecked_merge_group(
+        self, repository: Repository, pull: dict[str, Any]
+    ) -> dict[str, Any] | None:
+        """Its runs take a call of their own: in the query, they would double the cost of every page."""
+        entry = pull["mergeQueueEntry"]
+        if not (entry and entry["headCommit"] and entry["baseCommit"]):  # its turn may not have come
+            return None
+        head, base = entry["headCommit"]["oid"], entry["baseCommit"]["oid"]
+        runs = await list_runs(repository, head, self._app.id)
+        if runs and runs[-1].conclusion and Stamp.of(runs[-1]).basis != UNKNOWN_BASIS:
+            return None
+        ref = f"refs/heads/gh-readonly-queue/{pull['baseRefName']}/pr-{pull['number']}-{base}"
+        return merge_group_target(head, base, ref)
+
+    async def _open_pull_requests(self, repository: Repository) -> AsyncIterator[dict[str, Any]]:
         page: dict[str, Any] = {"hasNextPage": True, "endCursor": None}
         while page["hasNextPage"]:
-            found = await repository.query(OPEN_PULL_REQUESTS, app=self._app.id, after=page["endCursor"])
+            answer = await repository.query_partial(
+                OPEN_PULL_REQUESTS, app=self._app.id, after=page["endCursor"]
+            )
+            # An installation that may not see its merge queues still has its pull requests swept.
+            if any("mergeQueueEntry" not in (error.get("path") or ()) for error in answer.errors):
+                raise answer.failure()
+            found = answer.data["repository"]
             page = found["pullRequests"]["pageInfo"]
             for pull in found["pullRequests"]["nodes"]:
                 yield pull

@@ -15,6 +15,7 @@ from bot.sources.github.state import CheckRun
 
 NAME = "Assay"
 MERGE_GROUP = "queue"
+UNKNOWN_BASIS = "unknown"  # of a run that could not read its pull request, so that a sweep tries again
 PASSING = ("success", "neutral")
 _PENDING = "pending"
 

@@ -8,7 +8,7 @@ from bot.github.errors import GitHubError, RateLimited
 from bot.github.repository import Repository
 from bot.model.job import Job
 from bot.server.review.assessment import report_of_failure
-from bot.server.review.checks import MERGE_GROUP, Checks, Stamp, basis_of, list_runs
+from bot.server.review.checks import MERGE_GROUP, UNKNOWN_BASIS, Checks, Stamp, basis_of, list_runs
 
 
 async def withdraw_success(repository: Repository, job: Job, app_id: int) -> None:
@@ -36,5 +36,5 @@ async def give_up(repository: Repository, job: Job, app_id: int, error: Exceptio
         raise error
     url = f"{repository.client.hosts.web}/{job.repository}"
     report = replace(report_of_failure(head, error), repository_url=url)
-    stamp = Stamp(str(job.number or MERGE_GROUP), basis="unknown")  # so the next sweep tries again
+    stamp = Stamp(str(job.number or MERGE_GROUP), UNKNOWN_BASIS)
     await Checks(repository, head, runs).complete(report, stamp, url, asked=None, afresh=False)

@@ -22,7 +22,7 @@ async def sweep(app):
     await Sweeper(app.services.app, app.services.store, add, 0.01)._sweep(app.shop.installation.id)
     for job in jobs:
         await review(job, app.services)
-    return sorted(job.number for job in jobs)
+    return sorted(job.number or job.merge_group_ref for job in jobs)
 
 
 async def test_a_pass_for_another_text_is_found_whatever_the_clocks_say(app):
@@ -65,3 +65,26 @@ async def test_locked_and_archived_ones_are_not_swept_for_ever(app):
     with pytest.raises(Forbidden):
         await app.run(pull)
     assert await sweep(app) == []
+
+
+async def queued(app):
+    pull = app.open()
+    await app.run(pull)
+    app.git.branch("queue", "main")
+    app.git.git("merge", "--squash", "feature")
+    return app.shop.queue([pull], app.git.commit("Add a total to the cart (#1)"))
+
+
+async def test_a_merge_group_whose_event_was_lost_is_checked_once(app):
+    group = await queued(app)
+    assert await sweep(app) == [group.ref]
+    assert group.check_run.conclusion == "success"
+    assert await sweep(app) == []
+
+
+async def test_a_merge_queue_out_of_sight_does_not_stop_the_sweep(app):
+    await queued(app)
+    app.open({"shop/total.py": "total = 0\n"}, branch="other")
+    app.shop.private = True
+    del app.shop.installation.permissions["merge_queues"]
+    assert await sweep(app) == [2]

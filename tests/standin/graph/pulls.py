@@ -113,7 +113,7 @@ class PullNodes:
             "deletions": lambda: pull.size[1],
             "changedFiles": lambda: pull.size[2],
             "mergeQueue": lambda: self._queue(pull.base_ref),
-            "mergeQueueEntry": lambda: self._queue_entries(pull.base_ref).get(pull),
+            "mergeQueueEntry": lambda: self._entry_of(pull),
             "labels": paged(lambda: pull.labels, self._label),
             "files": paged(lambda: pull.files[: self.hub.limits.listed_files], _changed_file),
             "commits": lambda **paging: self._commits(commits(), **paging),
@@ -221,6 +221,11 @@ class PullNodes:
     def _queue(self, branch=None):
         entries = self._queue_entries(branch or self.hosted.default_branch)
         return {"entries": paged(entries.values, dict)} if entries else None
+
+    def _entry_of(self, pull):
+        # Whether this takes the permission is unconfirmed, so the stand-in takes the harder case.
+        self.code.require("merge_queues")
+        return self._queue_entries(pull.base_ref).get(pull)
 
     def _queue_entries(self, branch):
         """A pull request's entry has the commits of the group that ends with it, if there is one."""
