@@ -22,10 +22,13 @@ IMPACT_OF_TYPE: dict[FileType, Impact] = {
 }
 
 TYPE_RULES = (
-    "types/1-format-tests-docs",
-    "types/2-assets-data-build",
-    "types/3-roles-by-name",
-    "types/4-roles-by-folder",
+    "types/1-format-tests",
+    "types/2-translations-docs",
+    "types/3-assets-data-build",
+    "types/4-interface",
+    "types/5-roles-by-name",
+    "types/6-interface-by-folder",
+    "types/7-roles-by-folder",
 )
 
 _NO_SETTINGS = Config()

@@ -46,6 +46,14 @@ class _Facet:
         if not negated:
             self.asking |= rule
 
+    def expand(self, lists: dict[str, list[str]]) -> None:
+        """Put each `$list`'s values in its place: once, however many rules name it."""
+        for table in (self.wanted, self.unwanted):
+            for name in table.keys() & lists.keys():
+                rules = table.pop(name)
+                for value in lists[name]:
+                    table[value] = table.get(value, 0) | rules
+
     def satisfied_by(self, values: Iterable[str]) -> int:
         rules, ruled_out = ~self.asking, 0
         for value in values:
@@ -85,14 +93,16 @@ class Rulebook:
             if not line or line.startswith("#"):
                 continue
             key, *words = line.split()
-            values = [value for word in words for value in (lists[word] if word[0] == "$" else (word,))]
             if key[0] == "$":
+                values = [value for word in words for value in (lists[word] if word[0] == "$" else (word,))]
                 lists.setdefault(key, []).extend(values)
             elif line[0] != " ":
-                self.rules.append(Rule(name=values[0], result=key))
+                self.rules.append(Rule(name=words[0], result=key))
             else:
                 facet = self._facets[key.removeprefix("not-")]
-                facet.add(1 << len(self.rules) - 1, values, negated=key.startswith("not-"))
+                facet.add(1 << len(self.rules) - 1, words, negated=key.startswith("not-"))
+        for facet in self._facets.values():
+            facet.expand(lists)
 
     def _match_name(self, name: str) -> int:
         base, dot, extension = name.rpartition(".")
@@ -119,7 +129,7 @@ class Rulebook:
         facets = self._facets
         rules = (
             facets["dir"].satisfied_by((*lowered, *pairs))
-            & facets["top"].satisfied_by(lowered[:1])
+            & facets["top"].satisfied_by((lowered[0], _initial(lowered[0])))
             & facets["parent"].satisfied_by((lowered[-1], "/".join(lowered[-2:])))
             & facets["dirfirst"].satisfied_by(each[0] for each in words if each)
             & facets["dirword"].satisfied_by(chain.from_iterable(words))
