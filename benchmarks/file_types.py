@@ -1,8 +1,9 @@
 """Score the file-type rules against labelled paths, and time them.
 
-python -m benchmarks.file_types LABELS.tsv [--errors]
+python -m benchmarks.file_types [LABELS.tsv] [--errors]
 
-Each line of the file is a repository, a type and a path, separated by tabs.
+Each line of the file is a repository, a type and a path, separated by tabs. The two tables beside this
+script are model-labelled. Tune on `file_types_tuning.tsv`; the default is `file_types_held_out.tsv`.
 """
 
 import argparse
@@ -12,10 +13,12 @@ from pathlib import Path
 
 from bot.analysis.file_types import classify_path
 
+HELD_OUT = Path(__file__).with_name("file_types_held_out.tsv")
+
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("labels", type=Path)
+    parser.add_argument("labels", type=Path, nargs="?", default=HELD_OUT)
     parser.add_argument("--errors", action="store_true", help="list the paths that came out wrong")
     arguments = parser.parse_args()
     rows = [line.split("\t") for line in arguments.labels.read_text(encoding="utf-8").splitlines()]
