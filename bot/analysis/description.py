@@ -22,6 +22,7 @@ from bot.model.suggestion import SuggestionSummary
 from bot.model.timestamps import timestamp
 
 _IGNORED = Placement("in-context", ("Ignored by the settings.",))
+_INDIVISIBLE = "A merge, cherry-pick or revert is under way, so commit this as a whole."
 
 
 def paths_to_read(change: Change, config: Config) -> list[str]:
@@ -67,13 +68,13 @@ def describe(report: Report, whole: Change, config: Config) -> Report:
             *_out_of_context(change, placements),
             *_open_suggestions(suggestions, config),
         ),
-        groups=groups,
-        split_advised=split_advised,
+        groups=() if change.indivisible else groups,
+        split_advised=split_advised and not change.indivisible,
         suggestions=suggestions,
         classification=classification_document(
             work, lambda path: all_kinds.get(path) or classify_path(path, config), metadata, change.files
         ),
-        remarks=(*report.remarks, *remarks),
+        remarks=(*report.remarks, *remarks, *([_INDIVISIBLE] if change.indivisible else [])),
     )
 
 
@@ -117,7 +118,7 @@ def _file_report(
 
 def _out_of_context(change: Change, placements: Mapping[str, Placement]) -> Iterator[Finding]:
     advice = (
-        "Unstage it, or commit it on its own."
+        "If it slipped in, unstage it; if it belongs, commit it on its own."
         if change.staged
         else "If it slipped in, take it out; if it belongs, name it in the description."
     )

@@ -96,6 +96,7 @@ class Change(Struct, frozen=True):
     contents: dict[str, bytes | None] = {}
 
     branch_paths: frozenset[str] = frozenset()  # staged: what the branch's commits already touch
+    indivisible: bool = False  # staged: the next commit concludes a merge, a cherry-pick or a revert
     trusts_inline_allows: bool = False
     allowances: tuple[Allowance, ...] = ()
     earlier_findings: tuple[Finding, ...] = ()  # of this pull request's last report

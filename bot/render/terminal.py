@@ -1,10 +1,10 @@
 """A report for the terminal. Laid out by hand: importing a table library would cost a quarter of the run."""
 
-import shlex
 from collections.abc import Iterator
 
 from bot.model.report import Report
 from bot.render import wording
+from bot.render.commit_commands import commit_commands
 from bot.render.escape import terminal_text
 
 _RED, _YELLOW, _GREEN, _DIM, _BOLD = "1;31", "1;33", "1;32", "2", "1"
@@ -85,36 +85,10 @@ class _Layout:
 
     def groups(self) -> Iterator[str]:
         report = self.report
-        if report.head is None and report.groups:
+        if report.head is None and (commands := commit_commands(report)):
             yield self.styled("To commit group by group, leaving any other file staged, paste:", _BOLD)
-            yield from commit_commands(report)
+            yield commands
         elif report.split_advised:
             yield self.styled("This could be split into separate changes:", _BOLD)
             for group in report.groups:
                 yield terminal_text(f"  {group.message}: {', '.join(group.files)}")
-
-
-def commit_commands(report: Report) -> Iterator[str]:
-    """Commit each group exactly as it is staged. `git commit PATH` would take in unstaged edits as well."""
-    previous_paths = {file.path: file.previous_path for file in report.files}
-    blocked = {
-        place.path for finding in report.findings if finding.level == "block" for place in finding.places
-    }
-    yield "  staged=$(git write-tree) && git reset --quiet &&"
-    for group in report.groups:
-        kept = [path for path in group.files if path not in blocked]
-        if paths := [name for path in kept for name in (path, previous_paths.get(path)) if name]:
-            yield f'  git reset --quiet "$staged" -- {" ".join(map(_pathspec, paths))} &&'
-            yield f"  git commit --message {_quoted(group.message)} &&"
-    yield '  true; git reset --quiet "$staged" -- :/'
-
-
-def _pathspec(path: str) -> str:
-    is_odd = path[0] in "!^:" or any(char in path for char in "*?[\\")
-    return _quoted(f":(top,literal){path}" if is_odd else f":/{path}")
-
-
-def _quoted(text: str) -> str:
-    if text.isprintable():
-        return shlex.quote(text)
-    return "$'" + "".join(f"\\x{byte:02x}" for byte in text.encode(errors="replace")) + "'"

@@ -92,9 +92,12 @@ class Git:
         raise InputError(f"Unknown revision '{revision}' in {os.path.abspath(self.path)}.")
 
     def find_commit(self, revision: str) -> str | None:
-        request = os.fsencode(revision.replace("\n", " ")) + b"^{commit}\n"
-        answer = self.run("cat-file", "--batch-check=%(objectname)", stdin=request).strip()
-        return answer.decode() if answer.isalnum() else None
+        return self.find_commits(revision)[0]
+
+    def find_commits(self, *revisions: str) -> list[str | None]:
+        request = b"".join(os.fsencode(name.replace("\n", " ")) + b"^{commit}\n" for name in revisions)
+        answers = self.run("cat-file", "--batch-check=%(objectname)", stdin=request).split(b"\n")
+        return [answer.decode() if answer.isalnum() else None for answer in answers[:-1]]
 
     def default_branch(self) -> str | None:
         """The default branch's ref: what a remote or a bare repository says, else a customary name."""

@@ -79,24 +79,28 @@ class GitReader:
         """What the next commit would add. `base` gives the settings and the branch's earlier work."""
         if self.git.text("rev-parse", "--is-bare-repository") == "true":
             raise InputError("A bare repository has nothing staged.")
-        parent = self.git.find_commit("HEAD")
+        parent, merged, *picked = self.git.find_commits(
+            "HEAD", "MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD"
+        )
         tree = parent or self.git.text("hash-object", "-t", "tree", "--stdin")
         command = ("diff-index", "--cached", "--ita-invisible-in-index", *_DIFF_OPTIONS)
         [entries] = self._list_entries(*command, tree)
         if len(entries) > MAX_FILES:
             return _too_large(parent, None, f"{MAX_FILES:,} files")
-        if merged := self.git.find_commit("MERGE_HEAD"):
+        if merged:
             [others] = self._list_entries(*command, merged)
             files = own_files(fill_in(self.git, [_in_both(entries, others)], {})[0])
         else:
             edited = any(map(has_patch, entries))
             patches = read_patches(self.git, *command, "-M", *PATCH_OPTIONS, tree) if edited else {}
             files = tuple(fill_in(self.git, [entries], patches)[0])
-        change = Change(parent, None, files)
-        if parent is None:
+        change = Change(parent, None, files, indivisible=any((merged, *picked)))
+        base = base or self.git.default_branch() or parent
+        if base is None:
             return change
-        base_sha = self.git.resolve(base or self.git.default_branch() or parent)
-        return self._with_settings(replace(change, branch_paths=self._touched(base_sha, parent)), base_sha)
+        base_sha = self.git.resolve(base)
+        touched = self._touched(base_sha, parent) if parent else frozenset()
+        return self._with_settings(replace(change, branch_paths=touched), base_sha)
 
     def read_files(self, change: Change, paths: Sequence[str]) -> dict[str, bytes | None]:
         """Whole files at the head, as `Change.contents` wants them."""
