@@ -124,6 +124,8 @@ def _edits(work: Sequence[Work]) -> Iterator[tuple[int, FileStat]]:
 def _net_edits(work: Sequence[Work], net_files: Sequence[FileStat]) -> Iterator[tuple[int | None, FileStat]]:
     touches: dict[str, list[tuple[int, FileStat]]] = defaultdict(list)
     for index, file in _edits(work):
+        if file.previous_path:  # the work on a file follows it to its new name
+            touches[file.path] += touches.pop(file.previous_path, [])
         touches[file.path].append((index, file))
     for file in net_files:
         edits = touches.get(file.path, [])

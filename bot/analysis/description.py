@@ -9,14 +9,16 @@ from bot.analysis.code import profiled_paths, profiling
 from bot.analysis.file_types import classify_files, classify_path
 from bot.analysis.findings import file_finding
 from bot.analysis.globs import path_matcher
+from bot.analysis.metrics.bots import is_bot
 from bot.analysis.purpose import commit_purpose, overall_purpose
 from bot.analysis.red_flags import red_flags
 from bot.analysis.scope import group_files, place_files
-from bot.model.change import Change, FileChange
+from bot.model.change import Change, Commit, FileChange
 from bot.model.code import CodeProfile
 from bot.model.config import SETTINGS_PATH, Config
 from bot.model.files import FileKind, Group, Placement
 from bot.model.finding import Finding, Place
+from bot.model.period import Person
 from bot.model.report import CommitReport, FileReport, Report
 from bot.model.suggestion import SuggestionSummary
 from bot.model.timestamps import timestamp
@@ -45,11 +47,13 @@ def describe(report: Report, whole: Change, config: Config) -> Report:
         groups, split_advised = group_files(change, kinds, placements)
         suggestions = _judge_suggestions(whole)
         work = [
-            Work(commit.sha, commit.author, commit_purpose(commit.message, commit.files), commit.files)
+            Work(commit.sha, _developer(commit), commit_purpose(commit.message, commit.files), commit.files)
             for commit in change.commits
             if not commit.is_merge
         ]
     purposes = [(item.purpose, sum(file.additions + file.deletions for file in item.files)) for item in work]
+    authors = {commit.sha: commit.author for commit in change.commits}
+    flags = tuple(red_flags(whole, kinds, config))
     metadata = {"source": "assay-check", "classified_at": timestamp()}
     return replace(
         report,
@@ -61,11 +65,11 @@ def describe(report: Report, whole: Change, config: Config) -> Report:
             )
             for file in whole.files
         ),
-        commits=tuple(CommitReport(item.sha, item.author, item.purpose) for item in work),
+        commits=tuple(CommitReport(item.sha, authors[item.sha], item.purpose) for item in work),
         findings=(
             *report.findings,
-            *red_flags(whole, kinds, config),
-            *_out_of_context(change, placements),
+            *flags,
+            *_out_of_context(change, placements, flags),
             *_open_suggestions(suggestions, config),
         ),
         groups=() if change.indivisible else groups,
@@ -81,6 +85,10 @@ def describe(report: Report, whole: Change, config: Config) -> Report:
 def _headline(change: Change, groups: Sequence[Group]) -> str:
     """What is staged has no commits to speak for it, so its first group's message stands in for a title."""
     return groups[0].message if change.staged and groups and not change.title else change.title
+
+
+def _developer(commit: Commit) -> str:
+    return "" if is_bot(Person(commit.author, commit.email)) else commit.author
 
 
 def _without_ignored(change: Change, config: Config) -> Change:
@@ -116,7 +124,12 @@ def _file_report(
     )
 
 
-def _out_of_context(change: Change, placements: Mapping[str, Placement]) -> Iterator[Finding]:
+def _out_of_context(
+    change: Change, placements: Mapping[str, Placement], flags: Sequence[Finding]
+) -> Iterator[Finding]:
+    forbidden = {
+        flag.path for flag in flags if flag.level == "block"
+    }  # the advice would contradict the flag's
     advice = (
         "If it slipped in, unstage it; if it belongs, commit it on its own."
         if change.staged
@@ -124,7 +137,7 @@ def _out_of_context(change: Change, placements: Mapping[str, Placement]) -> Iter
     )
     for file in change.files:
         placement = placements[file.path]
-        if placement.context == "out-of-context":
+        if placement.context == "out-of-context" and file.path not in forbidden:
             place = Place(commit=change.base if file.status == "removed" else change.head, path=file.path)
             yield file_finding(
                 "out-of-context", "warn", "out-of-context", place, placement.signals[0], advice

@@ -28,7 +28,6 @@ class Hunk(Struct, frozen=True, gc=False):
 
 
 class FileChange(FileStat, frozen=True):
-    previous_path: str | None = None
     blob: str | None = None  # the new content's id
     size: int | None = None  # in bytes; sure to be known only for binaries and media
     content: Content = "text"

@@ -50,6 +50,7 @@ class FileStat(Struct, frozen=True, gc=False):
     status: Status
     additions: int
     deletions: int
+    previous_path: str | None = None
 
 
 class FileKind(Struct, frozen=True, gc=False):

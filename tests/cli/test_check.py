@@ -137,3 +137,23 @@ def test_arguments_that_are_not_utf8_are_taken(project):
         "json",
     ]
     assert json.loads(subprocess.run(command, capture_output=True).stdout)["verdict"] == "clean"
+
+
+def test_lines_stay_with_their_developer_through_a_rename_and_a_bot_is_none(project):
+    code = "".join(f"item_{number} = {number}\n" for number in range(20))
+    project.commit("feat: add a cart", {"cart.py": code})
+    project.commit("refactor: move it", {"cart.py": None, "shop/cart.py": code}, GIT_AUTHOR_NAME="Ben")
+    project.commit("style: tidy", {"shop/tidy.py": "pass\n"}, GIT_AUTHOR_NAME="autofix-ci[bot]")
+    report = project.report()
+    document = report["classification"]
+    added = {name: row["code_types"] for name, row in document["by_developer"].items()}
+    assert added == {"Ada Example": {"service": 20}, "Ben": {"service": 0}}
+    assert document["by_purpose"]["feature"]["additions"] == 20
+    assert document["summary"]["total_lines_unattributed"] == 1
+    assert report["commits"][-1]["author"] == "autofix-ci[bot]"
+
+
+def test_a_forbidden_file_has_one_finding(project):
+    project.stage({"shop/cart.py": "cart = 1\n", ".env": "DEBUG=1\n"})
+    findings = project.findings("--staged", "--task", "Add shop/cart.py", path=".env")
+    assert [finding["rule"] for finding in findings] == ["secret-file"]

@@ -117,13 +117,15 @@ class SecretScan:
         hits = diff.hits()
         if diff.crowded or not all(_needs_no_value(hit) for hit in hits):
             return False
-        return not self.has_values or all(self.mask(file.path) == file.path for file in commit.files)
+        paths = (path for file in commit.files for path in (file.path, file.previous_path) if path)
+        return not self.has_values or all(self.mask(path) == path for path in paths)
 
     def _scanned(self, commit: Commit) -> ScannedCommit:
         step = _step(self._diffs[commit.sha], commit.sha)
         record = _Record([(str(name), seen) for name, seen in step.added], sorted(map(str, step.old)))
         files = tuple(
-            FileStat(file.path, file.status, file.additions, file.deletions) for file in commit.files
+            FileStat(file.path, file.status, file.additions, file.deletions, file.previous_path)
+            for file in commit.files
         )
         return ScannedCommit(
             commit.sha, files, msgspec.json.encode(record) if step.added or step.old else b""

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Mapping, Sequence
 from typing import Self
 
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from bot.github.pacing import together
 from bot.github.repository import Repository
@@ -111,9 +111,7 @@ class GitHubReader:
 
 
 def _recalled(commit: Commit, scanned: ScannedCommit) -> Commit:
-    files = tuple(
-        FileChange(file.path, file.status, file.additions, file.deletions) for file in scanned.files
-    )
+    files = tuple(FileChange(*astuple(file)) for file in scanned.files)
     return replace(commit, files=files, scanned=scanned)
 
 

@@ -39,3 +39,14 @@ async def test_after_a_new_rule_in_the_settings(app):
     app.settings("secrets: {rules: [{id: acme, pattern: 'acme_[0-9]{8}'}]}")
     assert await reads_commits(app, pull)
     assert pull.check_run.conclusion == "failure"
+
+
+async def test_a_cached_rename_still_leads_a_suggestion_to_its_file(app):
+    code = "".join(f"fee{number} = {number}\n" for number in range(10))
+    pull = app.open({"shop/fees.py": code})
+    pull.review_comment("shop/fees.py", 1, "```suggestion\nfee0 = RATE\n```")
+    app.git.commit("Move the fees", {"shop/fees.py": None, "shop/cost.py": code.replace("= 0", "= RATE")})
+    pull.push()
+    for is_first in (True, False):
+        assert await reads_commits(app, pull) == is_first
+        assert "1 of 1 suggestion applied" in pull.app_comments[0].body
