@@ -1,5 +1,6 @@
 """Read a metrics document: Assay's own, or one that another collector wrote in the same shape."""
 
+import codecs
 import re
 import sys
 from contextlib import nullcontext
@@ -43,8 +44,9 @@ class InvalidMetrics(InputError):
 def read_metrics(path: str, *, commits_only: bool) -> MetricsInput:
     """`-` is standard input. With `commits_only`, pull requests and contributors may have any shape."""
     document = _parse(_read(path))
-    commits = [_commit(commit) for commit in document["commits"]]
-    if "schema_version" not in document:  # Assay's own holds no merges, whatever a subject says
+    is_own = "schema_version" in document
+    commits = [_commit(commit, is_own) for commit in document["commits"]]
+    if not is_own:  # Assay's own holds no merges, whatever a subject says
         commits = [commit for commit in commits if not _is_merge(commit)]
     parts = {"commits": commits, "metadata": _without_nulls(document.get("metadata") or {})}
     for key in () if commits_only else ("prs", "contributors"):
@@ -105,21 +107,35 @@ def _authored(entry: Any) -> Any:
     return entry
 
 
-def _commit(entry: Any) -> Any:
+def _commit(entry: Any, is_own: bool) -> Any:
     entry = _authored(entry)
     if isinstance(entry, dict) and isinstance(entry.get("files"), list):
-        entry["files"] = list(map(_file, entry["files"]))
+        entry["files"] = [_file(file, is_own) for file in entry["files"]]
     return entry
 
 
-def _file(entry: Any) -> Any:
+def _file(entry: Any, is_own: bool) -> Any:
     if not isinstance(entry, dict):
         return entry
     # git counts a binary's lines as `-`, and follows a rename's letter with a similarity.
     file = {key: value for key in ("additions", "deletions") if (value := entry.get(key)) not in (None, "-")}
     file["status"] = _LETTER_OF_STATUS.get(str(entry.get("status")).lower().rstrip("0123456789"), "M")
     path = entry.get("path", entry.get("filename"))
+    if isinstance(path, str) and (" => " in path or path.startswith('"')) and not is_own:
+        file["status"] = "R" if " => " in path else file["status"]
+        path = _from_numstat(path)
     return file if path is None else file | {"path": path}
+
+
+def _from_numstat(path: str) -> str:
+    """`git log --numstat` writes a rename as `src/{old => new}/a.py` or `old => new`, and quotes odd names."""
+    before, _, after = path.partition(" => ")
+    if "{" in before and "}" in after:
+        return (before.rpartition("{")[0] + after.replace("}", "", 1)).replace("//", "/").lstrip("/")
+    name = after or before
+    if name.startswith('"') and name.endswith('"'):
+        return codecs.escape_decode(name[1:-1].encode(), "ignore")[0].decode(errors="backslashreplace")
+    return name
 
 
 def _is_merge(commit: Any) -> bool:

@@ -99,6 +99,24 @@ def test_other_collectors_habits(classify):
     assert document["by_developer"]["ada"]["code_types"] == {"service": 7, "other": 0}
 
 
+@pytest.mark.parametrize(
+    ("written", "path"),
+    [
+        ("src/{cart.js => cart.css}", "src/cart.css"),
+        ("src/{old => }/cart.css", "src/cart.css"),
+        ("{docs => src}/cart.css", "src/cart.css"),
+        ("cart.md => cart.css", "cart.css"),
+        (r'"src/caf\303\251.css"', "src/café.css"),
+        (r'cart.md => "caf\303\251.css"', "café.css"),
+    ],
+)
+def test_paths_as_numstat_writes_them(classify, written, path):
+    [file] = classify({"commits": [commit(path=written)]})["commits"][0]["files"]
+    assert (file["path"], file["type"]) == (path, "styling")
+    own = classify({"schema_version": 1, "commits": [commit(path=written)]})
+    assert own["commits"][0]["files"][0]["path"] == written
+
+
 def test_merges_are_not_counted_and_bots_are_no_developers(classify):
     merges = [commit("Merge pull request #7 from ada/coupons"), commit("Catch up", parents=["a", "b"])]
     document = classify({"commits": [*merges, commit(author="renovate[bot]"), commit(author=None)]})
