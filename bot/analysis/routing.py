@@ -7,18 +7,15 @@ from bot.model.report import FileReport, Report, Routing
 
 
 def route(report: Report, config: Config) -> Routing:
-    matched = [rule for rule in config.routing if _matches(rule.when, report)]
+    rules = config.routing
+    if report.unscanned and not report.files:  # a run that failed knows only its verdict
+        rules = tuple(rule for rule in rules if rule.when == Condition(verdict=rule.when.verdict))
+    matched = [rule for rule in rules if _matches(rule.when, report)]
     return Routing(
         labels=_distinct(label for rule in matched for label in rule.labels),
         reviewers=_distinct(name.removeprefix("@") for rule in matched for name in rule.reviewers),
-        managed_labels=_distinct(label for rule in config.routing for label in rule.labels),
+        managed_labels=_distinct(label for rule in rules for label in rule.labels),
     )
-
-
-def route_by_verdict(report: Report, config: Config) -> Routing:
-    """For a run that failed, and so knows nothing else."""
-    rules = (rule for rule in config.routing if rule.when == Condition(verdict=rule.when.verdict))
-    return route(report, Config(routing=tuple(rules)))
 
 
 def _matches(when: Condition, report: Report) -> bool:

@@ -5,7 +5,7 @@ from concurrent.futures import BrokenExecutor
 import structlog
 from msgspec.structs import replace
 
-from bot.analysis.routing import route_by_verdict
+from bot.analysis.routing import route
 from bot.analysis.secrets import mask_text
 from bot.analysis.settings import load_settings
 from bot.github.errors import NotFound, RetryLater, Unauthorized, Unavailable
@@ -57,7 +57,7 @@ async def assess(
         log.warning("review failed", exc_info=error)
         report = replace(report_of_failure(state.head, error), repository_url=state.repository_url)
     report = await _if_allowed(report, repository, state)
-    return replace(report, routing=route_by_verdict(report, load_settings(state.trusted.settings).config))
+    return replace(report, routing=route(report, load_settings(state.trusted.settings).config))
 
 
 def may_pass(error: Exception) -> bool:

@@ -1,6 +1,5 @@
-from msgspec.structs import replace
+import pytest
 
-from bot.server.review import review
 from tests.synthetic import github_token
 
 SETTINGS = """
@@ -23,8 +22,9 @@ async def test_only_managed_labels_are_removed(app):
     assert app.writes == []
 
 
-async def test_a_failed_run_moves_the_verdicts_labels_and_no_others(app):
-    async def offload(*_):
+@pytest.mark.parametrize("failing", ["bot.pipeline.analyse", "bot.analysis.description.place_files"])
+async def test_a_failed_run_moves_the_verdicts_labels_and_no_others(app, monkeypatch, failing):
+    def fail(*_):
         raise MemoryError
 
     more = "  - {when: {verdict: incomplete}, labels: Unread}\n  - {when: {type: service}, labels: Code}\n"
@@ -32,7 +32,8 @@ async def test_a_failed_run_moves_the_verdicts_labels_and_no_others(app):
     pull = app.open()
     await app.run(pull)
     assert pull.labels == ["Ready", "Code"]
-    await review(app.job(pull), replace(app.services, offload=offload))
+    monkeypatch.setattr(failing, fail)
+    await app.run(pull)
     assert pull.labels == ["Code", "Unread"]
 
 
