@@ -1,15 +1,17 @@
 """The lines that a change adds, file by file, prepared only as far as a snippet needs them."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from bot.analysis.file_types import classify_path
 from bot.analysis.suggestions.code_index import CodeIndex
+from bot.analysis.suggestions.shapes import Shapes
 from bot.analysis.suggestions.tokens import WORD, Line, code_lines, language_of, weight
 from bot.model.change import Change, FileChange
 
 MAX_FILES_COMPARED = 4
+MAX_ORIGINS = 2
 MAX_FILES_PER_WORD = 200  # a word that more files hold singles out none of them
 
 
@@ -18,10 +20,19 @@ class ChangedFile:
         self.path = file.path
         self._content = content
         self._hunks = file.hunks
+        self._pieces = [(hunk.start, hunk.text) for hunk in file.hunks]
         self._added = {n: _text(line) for hunk in file.hunks for n, line in hunk.added_lines()}
 
-    def words(self) -> set[str]:
+    def added_words(self) -> set[str]:
         return set(WORD.findall("\n".join(self._added.values())))
+
+    def earlier_words(self) -> set[str]:
+        removed = (_text(hunk.removed) for hunk in self._hunks)
+        return set(WORD.findall("\n".join([*removed, *self._kept(self._pieces)])))
+
+    @cached_property
+    def shapes(self) -> Shapes:
+        return Shapes(self._added, language_of(self.path))
 
     @cached_property
     def added(self) -> CodeIndex:
@@ -35,9 +46,11 @@ class ChangedFile:
     @cached_property
     def context(self) -> set[Line]:
         """The lines that the change left alone, as far as they are known."""
-        pieces = [(1, self._content)] if self._content else [(hunk.start, hunk.text) for hunk in self._hunks]
+        return set(self._code(self._kept([(1, self._content)] if self._content else self._pieces)))
+
+    def _kept(self, pieces: list[tuple[int, bytes]]) -> Iterator[str]:
         numbered = (entry for start, text in pieces for entry in enumerate(text.split(b"\n"), start))
-        return set(self._code(_text(line) for number, line in numbered if number not in self._added))
+        return (_text(line) for number, line in numbered if number not in self._added)
 
     def _code(self, lines: Iterable[str]) -> list[Line]:
         return code_lines(lines, language_of(self.path))
@@ -50,19 +63,37 @@ class AddedCode:
             for file in change.files
             if file.content == "text" and classify_path(file.path).origin == "authored"
         }
-        self._paths_by_word: dict[str, list[str]] = {}
-        for path, file in self._files.items():
-            for word in file.words():
-                self._paths_by_word.setdefault(word, []).append(path)
+        self._by_added_words = _WordIndex({path: file.added_words() for path, file in self._files.items()})
+        self._by_earlier_words = _WordIndex(
+            {path: file.earlier_words() for path, file in self._files.items()}
+        )
 
     def likely_files(self, lines: Iterable[Line], commented_path: str | None) -> list[ChangedFile]:
-        """The file that was commented on, and the few that share the most telling words with a snippet."""
+        """The file that was commented on, and the few whose added lines are most like a snippet."""
+        return self._named([commented_path, *self._by_added_words.nearest(lines, MAX_FILES_COMPARED)])
+
+    def likely_origins(self, lines: Iterable[Line]) -> list[ChangedFile]:
+        """The files whose old lines are most like a snippet."""
+        return self._named(self._by_earlier_words.nearest(lines, MAX_ORIGINS))
+
+    def _named(self, paths: Iterable[str | None]) -> list[ChangedFile]:
+        return [self._files[path] for path in dict.fromkeys(paths) if path in self._files]
+
+
+class _WordIndex:
+    def __init__(self, words_by_path: dict[str, set[str]]) -> None:
+        self._paths: dict[str, list[str]] = {}
+        for path, words in words_by_path.items():
+            for word in words:
+                self._paths.setdefault(word, []).append(path)
+
+    def nearest(self, lines: Iterable[Line], count: int) -> list[str]:
+        """The paths that share the most telling words with these lines."""
         shared: Counter[str] = Counter()
         for word in sorted({token for line in lines for token in line}):
-            paths = self._paths_by_word.get(word, [])
+            paths = self._paths.get(word, [])
             shared.update(dict.fromkeys(paths[:MAX_FILES_PER_WORD], round(10 * weight(word))))
-        likely = [commented_path, *(path for path, _ in shared.most_common(MAX_FILES_COMPARED))]
-        return [self._files[path] for path in dict.fromkeys(likely) if path in self._files]
+        return [path for path, _ in shared.most_common(count)]
 
 
 def _text(data: bytes) -> str:

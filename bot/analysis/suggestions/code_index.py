@@ -1,13 +1,13 @@
 """Look up a line of code in a body of code, whether verbatim, wrapped otherwise or partly renamed."""
 
 from bisect import bisect_right
-from collections.abc import Iterable
-from itertools import pairwise
+from collections.abc import Iterable, Iterator
+from itertools import pairwise, repeat
 
 from msgspec import Struct
-from rapidfuzz.distance import LCSseq
+from rapidfuzz.distance import LCSseq, MatchingBlock
 
-from bot.analysis.suggestions.tokens import Line, weight
+from bot.analysis.suggestions.tokens import WORD, Line, weight
 
 MAX_ANCHORS = 3  # tokens of a line that are looked up
 MAX_PLACES = 8  # tried for each of them, so that repetitive code costs no more than other code
@@ -17,7 +17,7 @@ SLACK = 3  # tokens that may have been put in
 class LineMatch(Struct, frozen=True):
     tokens: frozenset[int] = frozenset()  # which of the wanted line's tokens were found
     numbers: tuple[int, ...] = ()
-    swaps: tuple[tuple[int, str], ...] = ()  # where another name stands in for one of them
+    swaps: tuple[tuple[int, Line], ...] = ()  # where other words stand in for one of them
 
 
 class CodeIndex:
@@ -52,19 +52,32 @@ class CodeIndex:
         first = max(0, start - SLACK)
         window = self._tokens[first : max(0, start + len(line) + SLACK)]
         blocks = [block for block in LCSseq.editops(line, window).as_matching_blocks() if block.size]
-        swaps = tuple(
-            (right.a - 1, window[right.b - 1])
-            for left, right in pairwise(blocks)
-            if right.a - left.a == right.b - left.b == left.size + 1
-            and line[right.a - 1].isidentifier()
-            and window[right.b - 1].isidentifier()
-        )
         runs = [block for block in blocks if block.size > 1]  # a token on its own matches by chance
         return LineMatch(
             frozenset(run.a + step for run in runs for step in range(run.size)),
             tuple({self._numbers[first + run.b + step] for run in runs for step in range(run.size)}),
-            swaps,
+            tuple(_swaps(line, window, blocks)),
         )
+
+
+def _swaps(line: Line, window: list[str], blocks: list[MatchingBlock]) -> Iterator[tuple[int, Line]]:
+    """The gaps around the matching blocks that hold only words, on both sides."""
+    if not blocks:
+        return
+    first, last = blocks[0], blocks[-1]
+    tail = range(last.a + last.size, len(line))
+    gaps = [
+        (range(first.a), window[max(0, first.b - first.a) : first.b]),
+        *(
+            (range(left.a + left.size, right.a), window[left.b + left.size : right.b])
+            for left, right in pairwise(blocks)
+        ),
+        (tail, window[last.b + last.size :][: len(tail)]),
+    ]
+    for indexes, others in gaps:
+        if others and all(map(WORD.match, [*others, *line[indexes.start : indexes.stop]])):
+            names = zip(others) if len(others) == len(indexes) else repeat(tuple(others))
+            yield from zip(indexes, names, strict=False)
 
 
 def weight_of(line: Line, indexes: Iterable[int]) -> float:

@@ -4,11 +4,13 @@ from functools import cached_property
 
 from bot.analysis.suggestions.added_code import AddedCode
 from bot.analysis.suggestions.code_index import CodeIndex
+from bot.analysis.suggestions.earlier_code import EarlierCode
 from bot.analysis.suggestions.outcome import Outcome
+from bot.analysis.suggestions.overlap import Snippet, tells_anything
 from bot.analysis.suggestions.paths import HeadPaths
 from bot.analysis.suggestions.proposals import Proposal, proposals_in
 from bot.analysis.suggestions.replacements import judge_replacement
-from bot.analysis.suggestions.snippets import Snippet, is_quotation, judge_snippet, tells_anything
+from bot.analysis.suggestions.snippets import judge_snippet
 from bot.analysis.suggestions.target import lines_seen, target_of
 from bot.analysis.suggestions.tokens import code_lines, language_of
 from bot.analysis.suggestions.views import HeadFile
@@ -29,6 +31,7 @@ class Judge:
         self._change = change
         self._paths = HeadPaths(change)
         self._files: dict[str, HeadFile] = {}
+        self._indexes: dict[str, CodeIndex] = {}
 
     def results(self, comments: list[ReviewComment]) -> list[SuggestionResult]:
         return [result for comment in comments for result in self._results_of(comment)]
@@ -80,18 +83,24 @@ class Judge:
         """None for a quotation of code that was there already."""
         language = proposal.language or language_of(path or "")
         snippet = Snippet(
-            lines=list(dict.fromkeys(filter(None, code_lines(proposal.lines, language)))),
-            seen=CodeIndex(enumerate(code_lines(lines_seen(comment) + proposal.replaces, language))),
-            pasted=comment.pasted,
-            untouched=self._is_on_head(comment),
+            proposal.lines, language, pasted=comment.pasted, untouched=self._is_on_head(comment)
         )
-        if not any(map(tells_anything, snippet.lines)):
+        telling = list(filter(tells_anything, snippet.lines))
+        if not telling:
             return Outcome("CC", reason="it adds no code that could be recognised")
         files = self._added.likely_files(snippet.lines, path)
-        if is_quotation(snippet, files):
+        texts = ("\n".join(lines_seen(comment) + proposal.replaces), *proposal.shown)
+        seen = [self._index(text, language) for text in texts]
+        earlier = EarlierCode(seen, self._added.likely_origins(snippet.lines))
+        if earlier.holds_all(telling, files, untouched=snippet.untouched):
             return None
-        outcome = judge_snippet(snippet, files)
+        outcome = judge_snippet(snippet, files, earlier)
         return _NO_FILE if outcome.patch_class == "PN" and path and self._is_gone(path) else outcome
+
+    def _index(self, text: str, language: str) -> CodeIndex:
+        if text not in self._indexes:  # many snippets answer one question
+            self._indexes[text] = CodeIndex(enumerate(code_lines(text.split("\n"), language)))
+        return self._indexes[text]
 
     def _head_path(self, comment: ReviewComment) -> str | None:
         if not comment.path:

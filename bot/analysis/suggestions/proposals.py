@@ -6,7 +6,9 @@ from functools import cache
 from typing import Literal
 
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 from msgspec import Struct
+from msgspec.structs import replace
 
 from bot.analysis.suggestions.transcripts import is_commands, is_prose, is_transcript
 from bot.model.suggestion import ReviewComment
@@ -23,6 +25,15 @@ _INTRODUCES_QUOTATION = re.compile(
     re.IGNORECASE,
 )
 
+# How saved conversations mark a turn: "## You", "**User:**", "ChatGPT said:".
+_SPEAKER = re.compile(
+    r"\W{0,6}(?:(?P<asker>you|user|me|human|prompt|question)"
+    r"|assistant|ai|response|answer|chatgpt|claude|gemini|cursor|(?:github )?copilot)"
+    r"(?: said| asked)?[*_]*(?::|$)",
+    re.IGNORECASE | re.MULTILINE,
+)
+MAX_BLOCKS_SHOWN = 3
+
 
 class Proposal(Struct, frozen=True):
     # A replacement is a `suggestion` block. Commands are usually meant to be run, not committed.
@@ -30,12 +41,14 @@ class Proposal(Struct, frozen=True):
     lines: list[str]
     language: str = ""
     replaces: list[str] = []  # the old side of a `diff` block
+    shown: tuple[str, ...] = ()  # in a conversation, the last blocks that the asker gave
 
 
 class _Fence(Struct, frozen=True):
     language: str
     lines: list[str]
     introduction: str
+    by_asker: bool = False
 
 
 def proposals_in(comment: ReviewComment) -> list[Proposal]:
@@ -44,7 +57,14 @@ def proposals_in(comment: ReviewComment) -> list[Proposal]:
     # Beside a suggestion block, other code only illustrates it: review bots repeat it as a diff.
     if (blocks and not comment.pasted) or comment.by_pull_request_author:
         return blocks
-    return [_snippet(fence) for fence in fences if _proposes_code(fence, comment)]
+    proposals = []
+    shown: tuple[str, ...] = ()
+    for fence in fences:
+        if fence.by_asker:
+            shown = (*shown, "\n".join(fence.lines))[-MAX_BLOCKS_SHOWN:]
+        elif _proposes_code(fence, comment):
+            proposals.append(replace(_snippet(fence), shown=shown))
+    return proposals
 
 
 @cache
@@ -55,7 +75,9 @@ def _parser() -> MarkdownIt:
 def _fences(comment: ReviewComment) -> Iterator[_Fence]:
     quote_depth = 0
     introduction = ""
-    for token in _parser().parse(comment.body):
+    tokens = _parser().parse(comment.body)
+    askers_turns = _askers_turns(tokens) if comment.pasted else set()
+    for position, token in enumerate(tokens):
         if token.type.startswith("blockquote"):
             quote_depth += token.nesting
         elif token.type in ("inline", "html_block"):
@@ -66,8 +88,22 @@ def _fences(comment: ReviewComment) -> Iterator[_Fence]:
             if comment.pasted or not quote_depth:
                 language = re.split(r"[\s:{,]", token.info.strip().lower(), maxsplit=1)[0]
                 lines = token.content.removesuffix("\n").split("\n") if token.content else []
-                yield _Fence(language, lines, introduction)
+                yield _Fence(language, lines, introduction, by_asker=position in askers_turns)
             introduction = ""
+
+
+def _askers_turns(tokens: list[Token]) -> set[int]:
+    """From each mark of the asker to the assistant's. One that nobody answers may be a mere heading."""
+    positions: set[int] = set()
+    start = None
+    for position, token in enumerate(tokens):
+        if token.type == "inline" and (speaker := _SPEAKER.match(token.content)):
+            if speaker["asker"]:
+                start = position
+            elif start is not None:
+                positions.update(range(start, position))
+                start = None
+    return positions
 
 
 def _proposes_code(fence: _Fence, comment: ReviewComment) -> bool:

@@ -19,6 +19,7 @@ _PROSE = frozenset({"md", "markdown", "mdx", "rst", "txt", "text", "adoc"})
 _DIVIDES_WITH_SLASHES = frozenset({"py", "python", "python3", "pyi"})
 
 WORD = re.compile(r"\w+")
+QUOTED = re.compile(r""""[^"]*"|'[^']*'|`[^`]*`""")
 _TOKEN = re.compile(r"\w+|[=!<>&|+*/?:.-]{1,3}|[^\w\s;,\"'`]")
 _STRING_OR_COMMENT = re.compile(
     r"""("[^"]*"|'[^']*')"""
@@ -44,12 +45,24 @@ def code_lines(lines: Iterable[str], language: str) -> list[Line]:
     return [tuple(_TOKEN.findall(line)) for line in code]
 
 
+def values_in(lines: Iterable[str]) -> set[str]:
+    """The numbers, and the words between quotes."""
+    text = [line[:MAX_LINE_LENGTH] for line in lines]
+    quoted = " ".join(string for line in text for string in QUOTED.findall(line))
+    return {*WORD.findall(quoted), *(word for word in WORD.findall(" ".join(text)) if word[0].isdigit())}
+
+
 def language_of(path: str) -> str:
     return path.rpartition(".")[2].lower()
 
 
 def is_import(line: Line) -> bool:
     return _IMPORT.match(" ".join(line)) is not None
+
+
+def is_everyday(tokens: Iterable[str]) -> bool:
+    """Whether any program could hold these, as it could `catch (error)`."""
+    return all(weight(token) < 1 for token in tokens)
 
 
 @lru_cache(maxsize=50_000)

@@ -30,6 +30,10 @@ def fenced(code, language="suggestion"):
     return f"```{language}\n{code}```\n"
 
 
+def pasted(code, language="python"):
+    return ReviewComment(f"Try this:\n\n{fenced(code, language)}", pasted=True)
+
+
 def comment_on(first, last, body, *, text=CART, hunk_from=1, **fields):
     shown = text.splitlines()[hunk_from - 1 : last]
     hunk = "\n".join([f"@@ -0,0 +{hunk_from},{len(shown)} @@", *("+" + line for line in shown)])

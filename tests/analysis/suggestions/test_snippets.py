@@ -1,7 +1,16 @@
 import pytest
 
 from bot.model.suggestion import ReviewComment
-from tests.analysis.suggestions.building import CART, PATH, changed, classes, comment_on, fenced, items
+from tests.analysis.suggestions.building import (
+    CART,
+    PATH,
+    changed,
+    classes,
+    comment_on,
+    fenced,
+    items,
+    pasted,
+)
 
 DISCOUNT = """\
 def discount(basket, voucher):
@@ -9,10 +18,6 @@ def discount(basket, voucher):
         raise ExpiredVoucher(voucher.serial)
     return basket.gross * voucher.percent / 100
 """
-
-
-def pasted(code, language="python"):
-    return ReviewComment(f"Try this:\n\n{fenced(code, language)}", pasted=True)
 
 
 def test_applied_snippet_names_its_file_and_lines():
