@@ -6,6 +6,7 @@ from functools import cached_property
 
 from bot.analysis.file_types import classify_path
 from bot.analysis.suggestions.code_index import CodeIndex
+from bot.analysis.suggestions.later_edits import LaterEdits
 from bot.analysis.suggestions.shapes import Shapes
 from bot.analysis.suggestions.tokens import WORD, Line, code_lines, language_of, weight
 from bot.model.change import Change, FileChange
@@ -16,19 +17,31 @@ MAX_FILES_PER_WORD = 200  # a word that more files hold singles out none of them
 
 
 class ChangedFile:
-    def __init__(self, file: FileChange, content: bytes | None) -> None:
+    def __init__(
+        self, file: FileChange, content: bytes | None, later: list[FileChange] | None = None
+    ) -> None:
+        """With the `later` edits, what was added before them counts as code that was there."""
         self.path = file.path
         self._content = content
-        self._hunks = file.hunks
+        self._file = file
+        self._removed = _removed_lines(file)
         self._pieces = [(hunk.start, hunk.text) for hunk in file.hunks]
         self._added = {n: _text(line) for hunk in file.hunks for n, line in hunk.added_lines()}
+        if later is not None:
+            recent: set[str] = set()
+            for edit in later:
+                self._removed += [line for line in _removed_lines(edit) if line.strip() not in recent]
+                recent.update(_text(line).strip() for hunk in edit.hunks for _, line in hunk.added_lines())
+            self._added = {number: line for number, line in self._added.items() if line.strip() in recent}
+
+    def changed_by(self, later: list[FileChange] | None) -> "ChangedFile":
+        return self if later is None else ChangedFile(self._file, self._content, later)
 
     def added_words(self) -> set[str]:
         return set(WORD.findall("\n".join(self._added.values())))
 
     def earlier_words(self) -> set[str]:
-        removed = (_text(hunk.removed) for hunk in self._hunks)
-        return set(WORD.findall("\n".join([*removed, *self._kept(self._pieces)])))
+        return set(WORD.findall("\n".join([*self._removed, *self._kept(self._pieces)])))
 
     @cached_property
     def shapes(self) -> Shapes:
@@ -40,8 +53,7 @@ class ChangedFile:
 
     @cached_property
     def removed(self) -> CodeIndex:
-        lines = (line for hunk in self._hunks for line in _text(hunk.removed).split("\n"))
-        return CodeIndex(enumerate(self._code(lines)))
+        return CodeIndex(enumerate(self._code(self._removed)))
 
     @cached_property
     def context(self) -> set[Line]:
@@ -57,7 +69,9 @@ class ChangedFile:
 
 
 class AddedCode:
-    def __init__(self, change: Change) -> None:
+    def __init__(self, change: Change, later_edits: LaterEdits) -> None:
+        self._later_edits = later_edits
+        self._dated: dict[tuple[str, str], ChangedFile] = {}
         self._files = {
             file.path: ChangedFile(file, change.contents.get(file.path))
             for file in change.files
@@ -68,16 +82,25 @@ class AddedCode:
             {path: file.earlier_words() for path, file in self._files.items()}
         )
 
-    def likely_files(self, lines: Iterable[Line], commented_path: str | None) -> list[ChangedFile]:
+    def likely_files(
+        self, lines: list[Line], commented_path: str | None, since: str | None
+    ) -> list[ChangedFile]:
         """The file that was commented on, and the few whose added lines are most like a snippet."""
-        return self._named([commented_path, *self._by_added_words.nearest(lines, MAX_FILES_COMPARED)])
+        return self._named([commented_path, *self._by_added_words.nearest(lines, MAX_FILES_COMPARED)], since)
 
-    def likely_origins(self, lines: Iterable[Line]) -> list[ChangedFile]:
+    def likely_origins(self, lines: list[Line], since: str | None) -> list[ChangedFile]:
         """The files whose old lines are most like a snippet."""
-        return self._named(self._by_earlier_words.nearest(lines, MAX_ORIGINS))
+        return self._named(self._by_earlier_words.nearest(lines, MAX_ORIGINS), since)
 
-    def _named(self, paths: Iterable[str | None]) -> list[ChangedFile]:
-        return [self._files[path] for path in dict.fromkeys(paths) if path in self._files]
+    def _named(self, paths: Iterable[str | None], since: str | None) -> list[ChangedFile]:
+        return [self._since(path, since) for path in dict.fromkeys(paths) if path in self._files]
+
+    def _since(self, path: str, commit: str | None) -> ChangedFile:
+        if commit is None:
+            return self._files[path]
+        if (path, commit) not in self._dated:
+            self._dated[path, commit] = self._files[path].changed_by(self._later_edits.of(path, commit))
+        return self._dated[path, commit]
 
 
 class _WordIndex:
@@ -94,6 +117,10 @@ class _WordIndex:
             paths = self._paths.get(word, [])
             shared.update(dict.fromkeys(paths[:MAX_FILES_PER_WORD], round(10 * weight(word))))
         return [path for path, _ in shared.most_common(count)]
+
+
+def _removed_lines(file: FileChange) -> list[str]:
+    return [line for hunk in file.hunks for line in _text(hunk.removed).split("\n")]
 
 
 def _text(data: bytes) -> str:

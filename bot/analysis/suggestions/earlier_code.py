@@ -14,18 +14,16 @@ class EarlierCode:
         self._seen = seen  # what its author was looking at
         self._origins = origins
 
-    def holds_all(self, lines: list[Line], files: list[ChangedFile], *, untouched: bool) -> bool:
-        """Whether one file had all these lines. With `untouched`, it had its added lines too."""
+    def holds_all(self, lines: list[Line], files: list[ChangedFile]) -> bool:
+        """Whether one file had all these lines."""
         unseen = {line for line in lines if not any(line in code.whole_lines for code in self._seen)}
 
         def was_there(line: Line, file: ChangedFile) -> bool:
-            if line in file.removed.whole_lines:
-                return True
-            return untouched if line in file.added.whole_lines else line in file.context
+            return line in file.removed.whole_lines or (
+                line not in file.added.whole_lines and line in file.context
+            )
 
-        return not unseen or any(
-            all(was_there(line, file) for line in unseen) for file in files + self._origins
-        )
+        return not unseen or any(all(was_there(line, f) for line in unseen) for f in files + self._origins)
 
     def novel_tokens(self, line: Line, file: ChangedFile) -> frozenset[int]:
         """What a line would bring to a file: all of it, or only the difference from a line that it rewrites."""

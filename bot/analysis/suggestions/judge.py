@@ -5,6 +5,7 @@ from functools import cached_property
 from bot.analysis.suggestions.added_code import AddedCode
 from bot.analysis.suggestions.code_index import CodeIndex
 from bot.analysis.suggestions.earlier_code import EarlierCode
+from bot.analysis.suggestions.later_edits import LaterEdits
 from bot.analysis.suggestions.outcome import Outcome
 from bot.analysis.suggestions.overlap import Snippet, tells_anything
 from bot.analysis.suggestions.paths import HeadPaths
@@ -82,17 +83,15 @@ class Judge:
     ) -> Outcome | None:
         """None for a quotation of code that was there already."""
         language = proposal.language or language_of(path or "")
-        snippet = Snippet(
-            proposal.lines, language, pasted=comment.pasted, untouched=self._is_on_head(comment)
-        )
+        snippet = Snippet(proposal.lines, language, pasted=comment.pasted)
         telling = list(filter(tells_anything, snippet.lines))
         if not telling:
             return Outcome("CC", reason="it adds no code that could be recognised")
-        files = self._added.likely_files(snippet.lines, path)
+        files = self._added.likely_files(snippet.lines, path, comment.original_commit_id)
         texts = ("\n".join(lines_seen(comment) + proposal.replaces), *proposal.shown)
         seen = [self._index(text, language) for text in texts]
-        earlier = EarlierCode(seen, self._added.likely_origins(snippet.lines))
-        if earlier.holds_all(telling, files, untouched=snippet.untouched):
+        earlier = EarlierCode(seen, self._added.likely_origins(snippet.lines, comment.original_commit_id))
+        if earlier.holds_all(telling, files):
             return None
         outcome = judge_snippet(snippet, files, earlier)
         return _NO_FILE if outcome.patch_class == "PN" and path and self._is_gone(path) else outcome
@@ -106,7 +105,7 @@ class Judge:
         if not comment.path:
             return None
         path = self._paths.renamed(comment.path)
-        successor = self._paths.successor(lines_seen(comment)) if self._is_gone(path) else None
+        successor = self._paths.successor(comment.path) if self._is_gone(path) else None
         if successor and successor.path not in self._files:
             self._files[successor.path] = HeadFile(decode(successor.hunks[0].text))
         return successor.path if successor else path
@@ -127,7 +126,7 @@ class Judge:
 
     @cached_property
     def _added(self) -> AddedCode:
-        return AddedCode(self._change)
+        return AddedCode(self._change, LaterEdits(self._change, self._paths))
 
 
 def _result(comment: ReviewComment, path: str | None, outcome: Outcome) -> SuggestionResult:

@@ -20,11 +20,10 @@ FILLED_IN_COMPLETENESS = 0.8
 
 
 class Snippet:
-    def __init__(self, text: list[str], language: str, *, pasted: bool, untouched: bool) -> None:
+    def __init__(self, text: list[str], language: str, *, pasted: bool) -> None:
         self.text = text
         self.language = language
         self.pasted = pasted
-        self.untouched = untouched  # nothing was pushed since it was proposed
         self.code = code_lines(text, language)  # one entry for each line of `text`
         self.lines = list(dict.fromkeys(filter(None, self.code)))
         self.values = values_in(text)

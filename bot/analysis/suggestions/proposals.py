@@ -20,6 +20,8 @@ _INTRODUCES_QUOTATION = re.compile(
     r"|\b(?:currently|right now|at the moment)(?: \w+){0,4}"
     r"|\b(?:current|existing|original|old) (?:code|version|implementation)(?: \w+){0,3}"
     r"|(?:^\W*|\b(?:here is the|here.s the|this|following) )(?:output|logs?|error|traceback|stack trace)"
+    r"|\b(?:looks|seems) (?:off|wrong|odd|broken|suspicious)(?: to me)?"
+    r"|\bwhat (?:does|is) this(?: \w+)? (?:do|for|mean)|\b(?:we|you) already have(?: this)?"
     r"|\b(?:prints|fails with|I get|I got|I see)(?: this)?"
     r"|\b(?:reproducer?|repro|reproduction|script executed|prompt for ai agents?))\W*$",
     re.IGNORECASE,

@@ -27,8 +27,6 @@ def judge_snippet(snippet: Snippet, files: list[ChangedFile], earlier: EarlierCo
 
 
 def _is_applied(found: Overlap, snippet: Snippet) -> bool:
-    if snippet.untouched:
-        return False
     if found.new_lines <= (1 if snippet.pasted else 2):
         return _is_short_one_applied(found, snippet)
     if found.evidence < MIN_EVIDENCE:

@@ -156,6 +156,14 @@ def test_rename_hidden_by_a_force_push():
     assert (item.patch_class, item.path) == ("PA", "basket.py")
 
 
+def test_hidden_rename_is_followed_when_most_lines_seen_were_replaced():
+    summed = "    return sum(line.price * line.quantity for line in lines)\n"
+    files = (changed("basket.py", applied(5, 9, summed)),)
+    comments = [comment_on(5, 9, fenced(summed)), comment_on(15, 15, fenced("        amount += 1\n"))]
+    found = items(comments, files=files, contents={PATH: None})
+    assert [(item.patch_class, item.path) for item in found] == [("PA", "basket.py"), ("PN", "basket.py")]
+
+
 def test_one_failure_spoils_no_other_item(monkeypatch):
     def fail(*_):
         raise ValueError("text of the file")

@@ -1,5 +1,8 @@
 import pytest
+from msgspec.structs import replace
 
+from bot.model.change import Commit, FileChange
+from bot.model.finding import ScannedCommit
 from bot.model.suggestion import ReviewComment
 from tests.analysis.suggestions.building import (
     CART,
@@ -114,3 +117,41 @@ def test_commands_count_only_when_applied_or_asked_about():
     assert classes([ReviewComment(command)], files=(changed("setup.sh", "pip install voucher-codes\n"),)) == [
         "PA"
     ]
+
+
+def history(*versions, **last):
+    """Commits "0", "1", ... that give the one file these texts in turn."""
+    commits = [
+        Commit(str(n), "mona", "Edit", (str(n - 1),), files=(changed(PATH, new, old),))
+        for n, (old, new) in enumerate(zip([None, *versions], versions, strict=False))
+    ]
+    return (*commits[:-1], replace(commits[-1], **last))
+
+
+def test_code_that_was_added_before_the_comment_proves_nothing():
+    first, later = CART + DISCOUNT, "# Cart\n" + CART + DISCOUNT
+    proposal = DISCOUNT.replace("basket.gross", "basket.net_of_shipping")
+
+    def judged(code, *versions):
+        comment = comment_on(4, 4, fenced(code, "py"), original_commit_id="0")
+        return classes([comment], versions[-1], commits=history(*versions))
+
+    assert judged(DISCOUNT, first, later) == []
+    assert judged(proposal, first, later) == ["PN"]
+    assert judged(proposal, first, later, CART + proposal) == ["PA"]
+    assert judged(proposal, first, CART + proposal, later) == ["PN"]
+    assert judged(DISCOUNT, CART, first) == ["PA"]
+
+
+def test_snippet_is_still_found_when_the_later_commits_are_not_at_hand():
+    comment = comment_on(4, 4, fenced(DISCOUNT, "py"), original_commit_id="0")
+    recalled = history(
+        CART, CART + DISCOUNT, files=(FileChange(PATH, "modified", 4, 0),), scanned=ScannedCommit("1", ())
+    )
+    assert classes([comment], CART + DISCOUNT, commits=recalled) == ["PA"]
+    assert classes([comment], CART + DISCOUNT, commits=history(CART, CART + DISCOUNT)[1:]) == ["PA"]
+
+
+@pytest.mark.parametrize("words", ["This part looks off:", "What does this do?", "We already have this:"])
+def test_code_that_a_reviewer_asks_about_is_no_suggestion(words):
+    assert classes([ReviewComment(f"{words}\n{fenced(DISCOUNT, 'py')}")], CART + DISCOUNT) == []
