@@ -5,14 +5,17 @@ repositories. Clone those anywhere, and say where with a template such as `clone
 """
 
 import argparse
+import ast
 import csv
 import subprocess
 import time
+import warnings
 from collections import Counter
 from pathlib import Path
 from typing import get_args
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from bot.analysis.code.languages import PYTHON
 from bot.analysis.code.profile import profile
@@ -42,9 +45,27 @@ def labelled_files(clones: str, split: str) -> list[Example]:
     return examples
 
 
-def score_labelled(clones: str, split: str, show_errors: bool) -> None:
+def renamed(example: Example) -> Example:
+    """The same file without its comments, and with a meaningless name for every variable and parameter."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            tree = ast.parse(example.text)
+    except SyntaxError:
+        return example
+    uses = [node for node in ast.walk(tree) if isinstance(node, ast.Name)]
+    parameters = [node for node in ast.walk(tree) if isinstance(node, ast.arg)]
+    bound = {use.id for use in uses if isinstance(use.ctx, ast.Store)} | {node.arg for node in parameters}
+    new_names = {name: f"v{number}" for number, name in enumerate(sorted(bound - {"self", "_"}))}
+    for use in uses:
+        use.id = new_names.get(use.id, use.id)
+    for parameter in parameters:
+        parameter.arg = new_names.get(parameter.arg, parameter.arg)
+    return replace(example, text=ast.unparse(tree))
+
+
+def score_labelled(examples: list[Example], show_errors: bool) -> None:
     answers: Counter[tuple[str, str]] = Counter()
-    for example in labelled_files(clones, split):
+    for example in examples:
         found = profile(example.text, PYTHON)
         answers[example.label, found.pattern_type] += 1
         if show_errors and found.pattern_type != example.label:
@@ -80,12 +101,14 @@ def main() -> None:
     parser.add_argument("--clones", help="where the labelled repositories are")
     parser.add_argument("--split", choices=("dev", "holdout"), default="dev")
     parser.add_argument("--errors", action="store_true", help="name the files that come out wrong")
+    parser.add_argument("--renamed", action="store_true", help="rename every variable first")
     parser.add_argument("--ordinary", type=Path, nargs="+", default=[], help="trees without market code")
     options = parser.parse_args()
     if not options.clones and not options.ordinary:
         parser.error("give --clones, --ordinary or both")
     if options.clones:
-        score_labelled(options.clones, options.split, options.errors)
+        examples = labelled_files(options.clones, options.split)
+        score_labelled(list(map(renamed, examples)) if options.renamed else examples, options.errors)
     for tree in options.ordinary:
         count_false_alarms(tree)
 

@@ -1,7 +1,8 @@
 """Fits the weights that tell backtests and scanners from other market code, on the `dev` files.
 
 Each question is a logistic regression. A clue may only count in the direction given here, and its weight is
-drawn towards a common value: a few hundred files are too few to learn more than that.
+drawn towards a common value: a few hundred files are too few to learn more than that. The words in the names
+of functions may count either way, and are drawn towards zero.
 """
 
 import argparse
@@ -11,70 +12,91 @@ from collections import Counter
 import numpy as np
 from msgspec import Struct
 
-from benchmarks.code_patterns import Example, labelled_files, print_answers
+from benchmarks.code_patterns import Example, labelled_files, print_answers, renamed
 from bot.analysis.code.languages import PYTHON
-from bot.analysis.code.patterns import clues, market
+from bot.analysis.code.patterns import backtests, clues, market
 from bot.analysis.code.patterns.clues import Clues, Question
 from bot.analysis.code.patterns.program import Program
+from bot.analysis.code.patterns.rows import find_walks
 from bot.analysis.code.profile import profile
 from bot.analysis.code.source import Source
 
 FOR: dict[Question, str] = {
     "backtest": "row loop, records written, records updated, records by row, backtest words, account words, "
     "costs words, performance words, trades words, position words, orders words, forward words, "
-    "backtest functions, backtest header",
+    "backtest functions, backtest header, loop over dates, engine calls, short driver, own engine, gains, script, "
+    "exits by row, tuning words, running totals, carried flags, later rows, compounding, gains by row, "
+    "recorded fields",
     "scanner": "row tests, neighbouring rows, masks, value tests, any test, share of tests, groups, "
     "scan words, picks words, limits words, latest words, signals words, scan functions, search functions, "
-    "scan header",
+    "scan header, rules, rules on two values, rules on indicators, joined rules, rules by row, "
+    "share of rules, loop over symbols, candlestick functions, setups words",
 }
 AGAINST: dict[Question, str] = {
     "backtest": "picks words, latest words, storage words, web words, tests words, live words, scan header, "
-    "support header",
+    "support header, pages, data functions, metric functions, scan functions",
     "scanner": "size, account words, trades words, performance words, storage words, web words, tests words, "
-    "learning words, indicator functions, support header",
+    "learning words, indicator functions, support header, pages, data functions, metric functions, "
+    "helpers' tests, engine calls, drawing words",
 }
-USUAL_WEIGHT = 0.4
-PULL = 1.0
+USUAL_WEIGHT = 0.25
+PULL = 2.0
+# A word that few owners use says more about them than about the code.
+MIN_OWNERS = 5
 # Helpers are a larger share of the sample than of the files whose pattern matters.
 HELPER_IMPORTANCE = 0.6
-STEPS = 5000
+# Each file is shown again with its variables renamed, so that the weights do not lean on their names.
+RENAMED_IMPORTANCE = 0.4
+STEPS = 2000
 FOLDS = 10
 
 
 class Row(Struct):
     example: Example
     clues: Clues
+    importance: float
 
 
-def open_questions(examples: list[Example]) -> list[Row]:
+def open_questions(examples: list[Example], importance: float) -> list[Row]:
     """The files that the weights have to decide."""
     rows = []
     for example in examples:
         source = Source(example.text, PYTHON)
         program = Program(source)
-        shapes = clues.Shapes(program)
-        if market.is_market_code(source.code) and not shapes.simulation:
-            rows.append(Row(example, clues.gather(source.text, program, shapes)))
+        walks = find_walks(program)
+        if market.is_market_code(source.code) and not backtests.simulations(program, walks):
+            rows.append(
+                Row(example, clues.gather(source.text, program, clues.Shapes(program, walks)), importance)
+            )
     return rows
+
+
+def common_words(rows: list[Row]) -> list[str]:
+    uses = {
+        (name, row.example.owner) for row in rows for name in row.clues if name.startswith(clues.NAME_PREFIX)
+    }
+    return sorted(name for name, owners in Counter(name for name, _ in uses).items() if owners >= MIN_OWNERS)
 
 
 def fit(question: Question, rows: list[Row]) -> Clues:
     if question == "scanner":
-        rows = [row for row in rows if row.example.label != "backtest" and row.clues["any test"]]
+        rows = [row for row in rows if row.example.label != "backtest"]
     signs = {"bias": 0} | dict.fromkeys(FOR[question].split(", "), 1)
     signs |= dict.fromkeys(AGAINST[question].split(", "), -1)
+    signs |= dict.fromkeys(common_words(rows), 0)
+    pull = np.array([PULL * (name != "bias") for name in signs])
     direction = np.array(list(signs.values()))
-    values = np.array([[row.clues[name] for name in signs] for row in rows], dtype=float)
+    values = np.array([[row.clues.get(name, 0) for name in signs] for row in rows], dtype=float)
     labels = np.array([row.example.label for row in rows])
     truth = labels == "backtest" if question == "backtest" else labels != "other"
-    importance = np.where(truth, 1, HELPER_IMPORTANCE)
+    importance = np.where(truth, 1, HELPER_IMPORTANCE) * [row.importance for row in rows]
 
     # Gradient descent, with the longest step that is sure to converge.
-    rate = 1 / (np.linalg.norm(values, 2) ** 2 / 4 + PULL)
+    rate = 1 / (np.linalg.norm(values * np.sqrt(importance)[:, None], 2) ** 2 / 4 + PULL)
     weights = np.zeros(len(signs))
     for _ in range(STEPS):
         errors = importance * (1 / (1 + np.exp(-values @ weights)) - truth)
-        weights -= rate * (values.T @ errors + PULL * abs(direction) * (weights - USUAL_WEIGHT * direction))
+        weights -= rate * (values.T @ errors + pull * (weights - USUAL_WEIGHT * direction))
         weights[weights * direction < 0] = 0
     return {name: round(float(weight), 2) for name, weight in zip(signs, weights, strict=True)}
 
@@ -97,7 +119,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--clones", required=True, help="where the labelled repositories are")
     examples = labelled_files(parser.parse_args().clones, "dev")
-    rows = open_questions(examples)
+    rows = open_questions(examples, 1) + open_questions(list(map(renamed, examples)), RENAMED_IMPORTANCE)
     fitted = {question: fit(question, rows) for question in FOR}
     clues.WEIGHTS_FILE.write_text(json.dumps(fitted, indent=2) + "\n", encoding="utf-8")
     cross_validate(examples, rows)

@@ -16,6 +16,7 @@ _CLUES = (
     *("pandas", "numpy", "df[", ".iloc[", ".loc[", ".rolling(", ".groupby(", ".iterrows(", ".itertuples("),
     *('lose"]', "lose']", '"c"]', "'c']", "dates:", "backt", "Backtest", "handle_data", "handlebar"),
     *("zipline", "vectorbt", "yfinance", "talib", "akshare", "tushare", "baostock", "ccxt"),
+    *("QCAlgorithm", "candle", "polars", "tradingview", "on_bar", ".high", 'lose")', "lose')", "收盘"),
 )
 _SCAN_TERMS = ("ticker", "stock", "price", "volume", "gap", "close", "moving average", "breakout")
 

@@ -4,15 +4,19 @@ import re
 
 from bot.analysis.code.patterns.program import Program, Step
 from bot.analysis.code.patterns.rows import Walk
-from bot.analysis.code.patterns.vocabulary import IN_CODE, RECORDS, count_terms, fold
+from bot.analysis.code.patterns.vocabulary import DEFINITION, IN_CODE, RECORDS, count_terms, fold
 
 _FRAMEWORK = re.compile(
-    r"(?:import|from) (?:backtrader|backtesting|vectorbt|zipline|bt|pyalgotrade|freqtrade)\b"
+    r"(?:import|from) (?:backtrader|backtesting|vectorbt|zipline|bt|pyalgotrade|freqtrade|jesse|lumibot)\b"
 )
 _USES_FRAMEWORK = re.compile(
     r"^class \w+\([\w.]*Strategy\b|\b(?:Cerebro|Backtest|run_algorithm|order_target\w*)\(|Portfolio\.from_",
     re.M,
 )
+_HOSTED_ALGORITHM = re.compile(r"^class \w+\((?:QCAlgorithm|CtaTemplate|IStrategy|bt\.Strategy)", re.M)
+# Any engine's strategy is a class that is called at every bar, and places orders.
+_BAR_METHOD = re.compile(r"def (?:next|on_?(?i:tick|bar|data|candle)s?)\(self")
+_OWN_ORDER = re.compile(r"self\.(?:buy|sell|order_target\w*|adjust_position|enter_?(?i:long|short))\(")
 # Hosted platforms import nothing: they call a handler at every bar, and it places orders.
 _BAR_HANDLER = re.compile(r"def (?:handle_?(?:data|bar)|initialize)\((?i:context)")
 _PLATFORM_ORDER = re.compile(r"\border(?:_(?:target|shares|value|percent)\w*)?\(")
@@ -22,6 +26,16 @@ _RETURN = re.compile(r"""return|(?:\b|_)rets?(?:\b|_)|pct_change|\.diff\(|\[["']
 _RUNNING_CASH = re.compile(r"- *\(.*\*.*\)\.cumsum\(")
 _ARITHMETIC = re.compile(r"[\w\])] *[-*/] *[\w(]")
 _BUILDS_RECORD = re.compile(r"[{=]")
+_RUNS_ENGINE = re.compile(
+    r"(?:\w+_)?(?:backtest|simulate|walk_?forward)(?:_\w+)?|\w*Backtest(?:er|ing)?(?:Engine|Runner|Service)?"
+)
+# Read from the bracket backwards, which is several times faster than trying every word.
+_CALLED_BACKWARDS = re.compile(r"\((\w{1,80})")
+_GAIN = re.compile(r" - [^()]+\) *[*/]|/ [^()]+ - 1\b")
+_TRADE_END = re.compile("entry|exit|buy|sell|purchase")
+_LATER_ROW = re.compile(r"\.shift\(-|\[\w+ *\+ *(?:[A-Za-z]\w*|1 *:)")
+_COMPOUNDS = re.compile(r"\.cum(?:prod|max)\(|\*= *\(?1(?:\.0)? *\+")
+_TRADE_FIELD = re.compile(r"""["']((?i:exit|pnl|equity|win_?rate|trades|sharpe|total_?ret|max_?d))\w*["']""")
 _FLAG_VALUES = {"True", "False", "None", "0", "1", "-1", "0.0"}
 
 
@@ -34,7 +48,8 @@ def _framework_calls(program: Program) -> list[int]:
     code = program.code
     uses = _USES_FRAMEWORK.finditer(code) if _FRAMEWORK.search(code) else ()
     orders = _PLATFORM_ORDER.finditer(code) if _BAR_HANDLER.search(code) else ()
-    return [match.start() for match in (*uses, *orders)]
+    own_orders = _OWN_ORDER.finditer(code) if _BAR_METHOD.search(code) else ()
+    return sorted(match.start() for match in (*uses, *orders, *own_orders, *_HOSTED_ALGORITHM.finditer(code)))
 
 
 def _strategy_returns(program: Program) -> list[int]:
@@ -110,6 +125,31 @@ def _carries_flag(program: Program, walk: Walk) -> bool:
             if re.search(rf"\b(?:if|and|not) {re.escape(name)}(?!\w)", before_first):
                 return True
     return False
+
+
+def calls_engine(program: Program) -> bool:
+    """The file starts a backtest that is defined elsewhere."""
+    called = {name[::-1] for name in _CALLED_BACKWARDS.findall(program.code[::-1])}
+    return any(map(_RUNS_ENGINE.fullmatch, called.difference(DEFINITION.findall(program.code))))
+
+
+def habits(program: Program, walks: list[Walk]) -> dict[str, int]:
+    """What simulations do. None of it is proof alone."""
+    reads = {step for walk in walks for step in walk.reads}
+    gains = [step for step in program.steps if step.writes and _GAIN.search(step.text)]
+    return {
+        "gains": sum(bool(_TRADE_END.search(step.text)) for step in gains),
+        "running totals": sum(step.kind == "update" and _is_amount(step) for step in reads),
+        "carried flags": sum(_carries_flag(program, walk) for walk in walks),
+        "later rows": len(_LATER_ROW.findall(program.code)),
+        "compounding": len(_COMPOUNDS.findall(program.code)),
+        "gains by row": len(reads.intersection(gains)),
+        "recorded fields": len(set(_TRADE_FIELD.findall(program.code))),
+    }
+
+
+def _is_amount(step: Step) -> bool:
+    return bool(step.names) and not step.text.startswith(("f'", 'f"', "'", '"'))
 
 
 def bookkeeping(program: Program) -> list[int]:

@@ -2,14 +2,16 @@
 
 import re
 
-from bot.analysis.code.patterns import backtests, clues, rows
+from bot.analysis.code.patterns import backtests, clues, rows, searches
 from bot.analysis.code.patterns.program import Program
 from bot.analysis.code.source import Source
 from bot.model.code import Pattern
 
 Found = tuple[Pattern, list[int], list[str]]  # with positions in the file, and notes
 
+_BACKTEST_NOTE = "Simulates trades and measures their result"
 _LEVEL_NOTE = "Searches the history again at every row: levels and pivots need computing beforehand"
+_MANY_TIMES = 10
 _NEIGHBOURING_ROW = r"\.iloc\[[a-z_]+ *- *\d+\]"
 
 # For files whose tree is too broken to show anything, most specific first.
@@ -23,8 +25,9 @@ _GENERIC_PATTERNS: dict[Pattern, str] = {
 
 def decide(source: Source, *, on_market: bool, long_lookback: bool, broken: bool) -> Found | None:
     program = Program(source)
-    found = _from_tree(source.text, program, long_lookback) if on_market else None
-    found = found or _unmistakable(program)
+    walks = rows.find_walks(program)
+    found = _from_tree(source.text, program, walks, long_lookback) if on_market else None
+    found = found or _unmistakable(program, walks)
     # A broken loop leaves its comparisons behind, which then look like filters.
     if broken and on_market and (not found or found[0] == "model-a"):
         found = _from_text(source.code) or found
@@ -33,23 +36,27 @@ def decide(source: Source, *, on_market: bool, long_lookback: bool, broken: bool
     return found
 
 
-def _from_tree(text: str, program: Program, long_lookback: bool) -> Found | None:
-    shapes = clues.Shapes(program)
+def _from_tree(text: str, program: Program, walks: list[rows.Walk], long_lookback: bool) -> Found | None:
+    if positions := backtests.simulations(program, walks):
+        return "backtest", positions, [_BACKTEST_NOTE]
+    shapes = clues.Shapes(program, walks)
     found = clues.gather(text, program, shapes)
-    if shapes.simulation or clues.says_yes("backtest", found):
-        positions = (
-            shapes.simulation or backtests.bookkeeping(program) or [walk.loop.start for walk in shapes.walks]
+    if clues.says_yes("backtest", found):
+        return (
+            "backtest",
+            backtests.bookkeeping(program) or [walk.loop.start for walk in walks],
+            [_BACKTEST_NOTE],
         )
-        return "backtest", positions, ["Simulates trades and measures their result"]
-    if positions := rows.level_lookups(program, shapes.walks):
+    if positions := searches.level_lookups(program, walks):
         return "model-c", positions, [_LEVEL_NOTE]
     if not clues.says_yes("scanner", found):
         return None
-    if positions := rows.repeated_searches(program, shapes.walks, long_lookback=long_lookback):
+    if positions := searches.repeated_searches(program, walks, shapes.scans, long_lookback=long_lookback):
         return "model-c", positions, [_LEVEL_NOTE]
-    if shapes.scans:
+    if shapes.scans and not _loop_is_incidental(shapes):
         return _row_iteration(max(shapes.scans, key=lambda walk: len(walk.tests)))
-    if positions := shapes.masks + shapes.value_tests + shapes.groups:
+    on_market = [condition.step.start for condition in shapes.conditions if condition.on_market]
+    if positions := (shapes.masks + shapes.value_tests + shapes.groups) or on_market:
         notes = ["Filters on whole columns, with no loop over rows"]
         if shapes.groups:
             notes.append("Works on all symbols at once, in groups")
@@ -57,10 +64,16 @@ def _from_tree(text: str, program: Program, long_lookback: bool) -> Found | None
     return None
 
 
-def _unmistakable(program: Program) -> Found | None:
+def _loop_is_incidental(shapes: clues.Shapes) -> bool:
+    """One small loop among dozens of tests of the latest values does not make the file a row scanner."""
+    first, *others = shapes.scans
+    rules = sum(condition.is_rule for condition in shapes.conditions)
+    return not others and 0 < len(first.tests) * _MANY_TIMES < rules and bool(shapes.value_tests)
+
+
+def _unmistakable(program: Program, walks: list[rows.Walk]) -> Found | None:
     """The two shapes that count whatever else the file holds, even if no column names a price."""
-    walks = rows.find_walks(program)
-    if positions := rows.level_lookups(program, [walk for walk in walks if "date" in walk.loop.over]):
+    if positions := searches.level_lookups(program, [walk for walk in walks if "date" in walk.loop.over]):
         return "model-c", positions, [_LEVEL_NOTE]
     return next((_row_iteration(walk) for walk in walks if walk.takes_neighbours), None)
 

@@ -12,7 +12,8 @@ _INDICATORS = r"[es]ma\d*|ma\d+|vwap|atr\d*|rsi\d*|macd|ticker|pnl|sharpe|涨跌
 _FIELDS = "open|high|low|volume|price|gap|symbol|returns?|positions?|signals?|成交量"
 _LIBRARIES = (
     "yfinance|talib|pandas_ta|ta|pandas_datareader|pandas_market_calendars|polygon|alpaca|alpaca_trade_api|"
-    "ccxt|akshare|tushare|baostock|ib_insync|backtrader|backtesting|vectorbt|zipline|bt|pyalgotrade|freqtrade|rqalpha|jqdata"
+    "ccxt|akshare|tushare|baostock|ib_insync|backtrader|backtesting|vectorbt|zipline|bt|pyalgotrade|freqtrade|rqalpha|jqdata|"
+    "AlgorithmImports|jesse|lumibot|vnpy|tradingview_ta|FinanceDataReader|pykrx|pyupbit|MetaTrader5|finvizfinance"
 )
 _TELLING_PAIRS = (
     {"open", "high"},
@@ -23,18 +24,24 @@ _TELLING_PAIRS = (
 _TRADE_TALK = (
     "ticker ohlc backtest candle stock stoploss entryprice exitprice buyprice sellprice bidprice polygon.io "
     "sharpe drawdown pnl slippage winrate macd cagr portfolio takeprofit bullish breakout tradingstrategy "
-    "cerebro handledata handlebar ordertarget ordershares setuniverse setbenchmark initialcash"
+    "cerebro handledata handlebar ordertarget ordershares setuniverse setbenchmark initialcash "
+    "setholdings setcash"
 )
 _MUCH_TALK = 3
 
 # A bare `.close` is more often a method than a column.
 _KEY = re.compile(
-    r"""["']([^"'\n]{1,40})["']\]|\.(Close|close(?=[.\[]| *[-+*/<>])|[Hh]igh|[Ll]ow|[Vv]olume)\b(?!\()"""
+    r"""["']([^"'\n]{1,40})["']\]|(?:\.get|\.col)\(["'](\w{1,40})["']"""
+    r"""|\.(Close|close(?=[.\[]| *[-+*/<>])|[Hh]igh|[Ll]ow|[Vv]olume)\b(?!\()"""
 )
 _WORD = re.compile(r"[a-z]+\d*|收[盘盤]|종가|終値|成交量|涨跌幅|换手率|最新价")
 _SURE_COLUMN = re.compile(f"{_CLOSING_PRICE}|{_INDICATORS}")
 _LIKELY_COLUMN = re.compile(_FIELDS)
+_INDICATOR_NAME = re.compile(r"(?<![a-z])(?:[es]ma|rsi|atr|macd|vwap)(?![a-z])")
 _IMPORT = re.compile(rf"(?:import|from) (?:{_LIBRARIES})\b(?![\w ]*=)")
+_RUNS_BACKTEST = re.compile(r"backtest(?<![a-z]backtest)\w*\(|Backtest\w*\(")
+# Forecasting libraries run backtests too.
+_WHAT_IS_TRADED = "trade trading symbol capital equity profit signal coin"
 _TABLES = "pandas numpy .iloc[ .loc[ df[ .rolling( .iterrows( .itertuples( .at[ .groupby( ].shift("
 
 _INTRADAY = re.compile(
@@ -45,20 +52,25 @@ _DAILY = re.compile(r"""["'/](?:1 ?d|1 ?day|day|d)["'/]|daily|timeframe\.day""")
 
 
 def is_market_code(code: str) -> bool:
-    keys = {key or attribute for key, attribute in _KEY.findall(code)}
+    keys = {"".join(spellings) for spellings in _KEY.findall(code)}
     words = set(_WORD.findall(" ".join(keys).lower()))
     sure = sum(1 for word in words if _SURE_COLUMN.fullmatch(word))
     likely = sum(1 for word in words if _LIKELY_COLUMN.fullmatch(word))
     # Data vendors shorten the columns of a bar to their initials.
     if "c" in keys and len(keys & {"o", "h", "l", "v"}) >= 2 and not keys & {"a", "b"}:
         sure, likely = sure + 1, likely + 1
-    talk = count_terms(_TRADE_TALK, fold(code))
+    folded = fold(code)
+    talk = count_terms(_TRADE_TALK, folded) - ("matplotlib.ticker" in code)
     if talk >= _MUCH_TALK or (_IMPORT.search(code) and (sure or likely or talk)):
+        return True
+    if "(QCAlgorithm)" in code or {"high", "low", "close"} <= words:
+        return True
+    if _RUNS_BACKTEST.search(code) and (talk > 1 or count_terms(_WHAT_IS_TRADED, folded)):
         return True
     if count_terms(_TABLES, code):
         paired = any(pair <= words for pair in _TELLING_PAIRS)
         return sure > 0 or paired or (talk > 0 and likely + ("volume" in words) >= 2)
-    return sure >= 2 or (sure > 0 and likely + talk >= 2)
+    return sure >= 2 or (sure > 0 and likely + talk + len(set(_INDICATOR_NAME.findall(code))) >= 2)
 
 
 def is_intraday(code: str) -> bool:

@@ -15,7 +15,6 @@ from bot.analysis.code.source import Source, span
 # Longer expressions are cut, so that deep nesting costs no more than flat code.
 _MAX_TEXT = 400
 _MAX_LOOP_DEPTH = 8
-_RECENT_STEPS = 10
 
 StepKind = Literal["assign", "update", "compare", "call"]
 
@@ -27,7 +26,10 @@ _STEP_FIELDS: dict[str, tuple[StepKind, str, str]] = {
 _NODES = {
     "any": [
         kinds("function_definition for_statement while_statement assignment augmented_assignment"),
-        {"kind": "comparison_operator", "regex": "[<>]|== *(True|-?1|.(?i:buy|sell|long|short).)$"},
+        {
+            "kind": "comparison_operator",
+            "regex": "[<>]|== *(True|-?1|.(?i:buy|sell|long|short).)$|==.*(max|min)",
+        },
         {"kind": "call", "has": {"field": "function", "regex": r"^(self\.)?\w+$|\.append$"}},
     ]
 }
@@ -43,6 +45,9 @@ _BYSTANDER = re.compile(
     r"|^_*(?:create|make|build|generate|save)_.*(?:chart|plot|report)"
 )
 _PARAMETER = re.compile(r"[(,]\s*(?!self\b)(\w+)(?=\s*[,:=)])")
+_RANGE_OR_COLUMN = re.compile(
+    r"""range\(|\[["'](?i:(?:adj )?close)["']\](?:\.values|\.to_?(?:list|numpy)\(\))?$"""
+)
 _ROW_KEY = re.compile(r"[\[,] *[\w .]+(?=[\]\[,)])")
 _TIME_OR_SIZE = re.compile(
     r"(?i:(?<![a-z])(?:date|time|datetime|timestamp|days)(?![a-z])|\.index|\.hour|\.year|日期)"
@@ -85,6 +90,7 @@ class Program:
         self.steps: list[Step] = []
         self.loops: list[Block] = []
         self.functions: list[Block] = []
+        self._values: dict[str, str] = {}
         self._read(source)
         self._starts = [step.start for step in self.steps]
 
@@ -162,10 +168,10 @@ class Program:
         return not _TIME_OR_SIZE.search(_ROW_KEY.sub("[", self._cut(start, end)))
 
     def _iterable(self, node: SgNode) -> str:
-        """What a `for` loop runs over, looked up if a variable was just given a range."""
+        """What a `for` loop runs over, looked up if it is a variable that holds a range or a column."""
         over = self._field(node, "right")
-        recent = (step.text for step in reversed(self.steps[-_RECENT_STEPS:]) if step.target == over)
-        return next((text for text in recent if "range(" in text), over)
+        value = self._values.get(over, "")
+        return value if _RANGE_OR_COLUMN.search(value) else over
 
     def _field(self, node: SgNode, name: str) -> str:
         child = node.field(name)
@@ -175,4 +181,6 @@ class Program:
         return self.code[start : min(end, start + _MAX_TEXT)]
 
     def _add(self, kind: StepKind, start: int, target: str, text: str) -> None:
+        if kind == "assign":
+            self._values[target] = text
         self.steps.append(Step(kind, start, target, text, names_in(text)))

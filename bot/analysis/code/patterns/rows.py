@@ -1,10 +1,17 @@
-"""Loops that go through a table row by row, and those that search it again at every row."""
+"""Loops that go through a table row by row."""
 
 import re
+from collections.abc import Callable, Iterator
+from functools import cache
+from typing import Literal
 
 from msgspec import Struct
 
+from bot.analysis.code.patterns.conditions import Condition
 from bot.analysis.code.patterns.program import Block, Program, Step, names_in
+
+Role = Literal["date", "index"] | None
+RoleIn = Callable[[str, Block], Role]
 
 _OVER_ROWS = re.compile(
     r"""\.iter(?:rows|tuples)\(|\.to_dict\(.*records|\[["'](?:adj )?close["']\]"""
@@ -13,22 +20,30 @@ _OVER_ROWS = re.compile(
 )
 _NEIGHBOUR = re.compile(r"[\w (-]+[-+][\w )]+")
 _OVER_DATES = re.compile(r"\.index\b(?!\()|(?:\b|_)(?:dates|days|sessions|date_range)\b")
-_OVER_POSITIONS = re.compile(r"\b(?:a?range|enumerate)\(")
+_OVER_POSITIONS = re.compile(r"\b(?:a?range|enumerate)\(|\[\w+ *\+ *1 *:")
 _NOT_ROWS = re.compile(
     r"ticker|symbol|stock|instrument|codes|column|file|batch|param|result|retr|attempt|simul|epoch|trial",
     re.I,
 )
+_OVER_LEVELS = re.compile(r"(?:\b|_)(?:pivots|peaks|troughs|swings|levels|zones|clusters)\b(?![.(])")
+_GIVES_KEYS = re.compile(r"range\(|\.items\(")
+_BAR_FIELD = re.compile(r"""\b(\w+)(?:\.|\[["'])(?:[Hh]igh|[Ll]ow|[Cc]lose)\b(?!\(|["']\][.\[]|[.\[])""")
+_SYMBOL_FIELD = re.compile(r"""\b(\w+)(?:\.|\[["']|\.get\(["'])(?i:symbol|ticker|(?:ts_)?code|代码)\b""")
 _SUBSCRIPT = re.compile(r"(\b\w+|[\])])\[(?=([^\[\]]{1,60}))")
 _ROW_NUMBER = re.compile(r"\.iloc\[([^\[\]:,]{1,60})[\],]")
 _WHOLE_ROWS = re.compile(r"(?:[\w.]+\.iloc\[[\w +-]+\](?:, *)?)+")
 _CALLS_FUNCTION = re.compile(r"(?:self\.)?\w+\([^(),]+,")
-_FEW_TURNS = re.compile(r"range\((?:-?\d, *)?-?\d\)|.*\[:\d\]")
 _DRAWS = re.compile(r"\b(?:plt|ax\w{0,3})\.\w+\(")
-_PICKS_POINT = re.compile(r"\.(?:idx|arg)(?:max|min)\(|find_peaks\(|argrel\w+\(")
-_DATE_WINDOW = re.compile(r"[Tt]imedelta\(|DateOffset\(")
 _MOVED_BACK = re.compile(r"\b(\w+) *- *(?:\w+\.)?(?:[Tt]imedelta|DateOffset)\(")
-_LEVEL_FINDER = re.compile(r"(?:\b|_)(?:levels?|pivots?|significance|swing|support|resistance)(?:\b|_)")
-_HISTORY_SLICE = re.compile(r"\[[^\[\]:]{0,40}:[^\[\]]{0,40}\]|\.index *[<>]")
+
+
+class Gives(Struct, frozen=True):
+    """What a loop's variable stands for."""
+
+    rows: bool
+    row_numbers: bool
+    dates: bool
+    symbols: bool  # its rows are a list of symbols, not a history
 
 
 class Walk(Struct, frozen=True):
@@ -40,7 +55,7 @@ class Walk(Struct, frozen=True):
     derived: frozenset[str]  # variables that hold something of the current row
     reads: tuple[Step, ...]  # the steps that use the current row
     looks_back: bool  # it also reads a neighbouring row
-    over_dates: bool
+    gives: Gives
 
     @property
     def tests(self) -> list[Step]:
@@ -54,145 +69,113 @@ class Walk(Struct, frozen=True):
 
 
 def find_walks(program: Program) -> list[Walk]:
-    return [walk for loop in program.loops if (walk := _as_walk(program, loop))]
+    # Many loops may call one long function.
+    role_in = cache(lambda name, block: _role(name, program.text_of(block)))
+    return [walk for loop in program.loops if (walk := _as_walk(program, loop, role_in))]
 
 
-def scanning_walks(program: Program, walks: list[Walk]) -> list[Walk]:
+def scanning_walks(program: Program, walks: list[Walk], conditions: list[Condition]) -> list[Walk]:
     """The walks that weigh each row's values, themselves or through a helper."""
-    testers = program.functions_reaching(step.start for step in program.steps if _weighs(step))
+    weighing = {condition.step.start for condition in conditions if _weighs(condition)}
+    testers = program.functions_reaching(weighing)
     return [
         walk
         for walk in walks
         if not _DRAWS.search(program.text_of(walk.loop))
         and (
             walk.takes_neighbours
-            or any(map(_weighs, walk.tests))
-            or any(helper in testers for _, helper in _calls_with_row(program, walk))
+            or any(test.start in weighing for test in walk.tests)
+            or any(helper in testers for _, helper in calls_with_row(program, walk))
         )
     ]
 
 
-def _weighs(step: Step) -> bool:
+def _weighs(condition: Condition) -> bool:
     """Testing a flag for equality only reads a decision that was made elsewhere."""
-    return step.kind == "compare" and ("<" in step.text or ">" in step.text)
+    if condition.in_helper or condition.on_account or condition.subjects == {"score"}:
+        return False
+    text = condition.step.text
+    return (condition.on_market or not condition.against_zero) and any(
+        sign in text for sign in ("<", ">", "max", "min")
+    )
 
 
-def repeated_searches(program: Program, walks: list[Walk], *, long_lookback: bool) -> list[int]:
-    """Where a walk starts a second search of the history, and where that search is."""
-    # Without a sign of levels, rows within dates are more likely one day's symbols than its history.
-    about_levels = long_lookback or bool(_LEVEL_FINDER.search(program.code))
-    if about_levels:
-        searching = [*scanning_walks(program, walks), *(walk for walk in walks if walk.tests)]
-    else:
-        searching = [walk for walk in scanning_walks(program, walks) if not _OVER_ROWS.search(walk.loop.over)]
-    inner_loops = {walk.loop.start for walk in searching if not _FEW_TURNS.fullmatch(walk.loop.over)}
-    searches = sorted(inner_loops | {match.start() for match in _PICKS_POINT.finditer(program.code)})
-    searchers = program.functions_reaching(searches)
-    # Taking the extreme of a long window is a search too, unless it is one filter in a comparison of rows.
-    windows = [match.start() for match in _DATE_WINDOW.finditer(program.code)] if long_lookback else []
-    window_readers = program.functions_reaching(windows)
-
-    for walk in walks:
-        loop = walk.loop
-        if _FEW_TURNS.fullmatch(loop.over):
-            continue
-        found = [start for start in searches if loop.start < start < loop.end]
-        found += [call.start for call, helper in _calls_with_row(program, walk) if helper in searchers]
-        if not found and not walk.looks_back and walk.over_dates:
-            found = _window_searches(program, walk, windows, window_readers)
-        if found:
-            return [loop.start, *found]
-    return []
-
-
-def level_lookups(program: Program, walks: list[Walk]) -> list[int]:
-    """Where a walk hands each row to a level finder that is defined in another file."""
-    defined = {function.name for function in program.functions}
-    for walk in walks:
-        calls = [
-            step.start
-            for step in walk.reads
-            if step.kind == "call"
-            and step.target not in defined
-            and step.names & walk.cursor
-            and len(step.names) > 1
-            and not step.target.endswith(".append")
-            and _LEVEL_FINDER.search(step.target)
-        ]
-        if calls:
-            return [walk.loop.start, *calls]
-    return []
-
-
-def _window_searches(program: Program, walk: Walk, windows: list[int], readers: set[Block]) -> list[int]:
-    loop = walk.loop
-    places = [(start, loop) for start in windows if loop.start < start < loop.end]
-    places += [(call.start, helper) for call, helper in _calls_with_row(program, walk) if helper in readers]
-    return [start for start, block in places if _takes_extreme(program.text_of(block))]
-
-
-def _takes_extreme(text: str) -> bool:
-    return (".max(" in text or ".min(" in text) and bool(_HISTORY_SLICE.search(text))
-
-
-def _calls_with_row(program: Program, walk: Walk) -> list[tuple[Step, Block]]:
+def calls_with_row(program: Program, walk: Walk) -> list[tuple[Step, Block]]:
     row = walk.positions | walk.derived
     return [(call, helper) for call, helper in program.calls_in(walk.loop) if call.names & row]
 
 
-def _as_walk(program: Program, loop: Block) -> Walk | None:
+def _as_walk(program: Program, loop: Block, role_in: RoleIn) -> Walk | None:
     steps = program.steps_in(loop)
     if loop.kind == "while":
         cursor = names_in(loop.over) & {step.target for step in steps if step.kind == "update"}
     else:
         cursor = names_in(loop.name) - {"_"}
-    counts = loop.kind == "while" or bool(_OVER_POSITIONS.search(loop.over))
-    gives_rows = bool(_OVER_ROWS.search(loop.over))
-    if not cursor or (not gives_rows and _NOT_ROWS.search(loop.over)):
+    if not cursor or (_NOT_ROWS.search(loop.over) and not _OVER_ROWS.search(loop.over)):
         return None
 
-    over_dates = bool(_OVER_DATES.search(loop.over)) or _gives_dates(program, loop)
-    walk = _follow_cursor(loop, cursor, steps, gives_rows=gives_rows, over_dates=over_dates)
-    if over_dates or (walk.reads and (gives_rows or counts)):
+    gives = _what_it_gives(program, loop, cursor, role_in)
+    walk = _follow_cursor(loop, cursor, steps, gives)
+    counts = loop.kind == "while" or bool(_OVER_POSITIONS.search(loop.over))
+    if gives.dates or (walk.reads and (gives.rows or counts)):
         return walk
     # Any other collection, such as a list of candidates, must hold row numbers.
     numbered = (index for step in walk.reads for index in _ROW_NUMBER.findall(step.text))
     return walk if any(names_in(index) & walk.positions for index in numbered) else None
 
 
-def _gives_dates(program: Program, loop: Block) -> bool:
-    """The loop's variable has a period taken from it, in the loop or in a function that it is handed to."""
-    places = [(loop.name, loop)]
+def _what_it_gives(program: Program, loop: Block, cursor: frozenset[str], role_in: RoleIn) -> Gives:
+    """Told by what the loop runs over, or by what is done with its variable, here or in a helper."""
+    body = program.text_of(loop)
+    roles_in_helpers = {role_in(name, helper) for name, helper in _receivers(program, loop)}
+    gives_items = loop.kind == "for" and not _GIVES_KEYS.search(loop.over)
+    gives_bars = gives_items and not cursor.isdisjoint(_BAR_FIELD.findall(body))
+    return Gives(
+        rows=bool(
+            _OVER_ROWS.search(loop.over) or gives_bars or (gives_items and _OVER_LEVELS.search(loop.over))
+        ),
+        dates=bool(_OVER_DATES.search(loop.over)) or "date" in {role_in(loop.name, loop), *roles_in_helpers},
+        row_numbers="len(" in loop.over
+        or ".shape[0]" in loop.over
+        or ("range(" in loop.over and "index" in roles_in_helpers),
+        symbols=not cursor.isdisjoint(_SYMBOL_FIELD.findall(body)),
+    )
+
+
+def _role(name: str, text: str) -> Role:
+    """A date has a period taken from it, and an index stands in brackets."""
+    if ("imedelta(" in text or "DateOffset(" in text) and name in _MOVED_BACK.findall(text):
+        return "date"
+    uses = (f"[{name}]", f"[{name} ", f":{name}]", f": {name} + 1]")
+    return "index" if any(use in text for use in uses) else None
+
+
+def _receivers(program: Program, loop: Block) -> Iterator[tuple[str, Block]]:
+    """Each function that is given the loop's variable, with its name for it."""
     for call, helper in program.calls_in(loop):
         arguments = [argument.strip() for argument in call.text.strip("()").split(",")]
-        places += [
-            (name, helper)
-            for name, given in zip(helper.parameters, arguments, strict=False)
-            if given == loop.name
-        ]
-    return any(name in _MOVED_BACK.findall(program.text_of(block)) for name, block in set(places))
+        for name, given in zip(helper.parameters, arguments, strict=False):
+            if given == loop.name:
+                yield name, helper
 
 
-def _follow_cursor(
-    loop: Block, cursor: frozenset[str], steps: list[Step], *, gives_rows: bool, over_dates: bool
-) -> Walk:
+def _follow_cursor(loop: Block, cursor: frozenset[str], steps: list[Step], gives: Gives) -> Walk:
     """Traces the loop's variables through its body. A position is no row until something is looked up."""
-    spans_table = "len(" in loop.over or ".shape[0]" in loop.over or over_dates
     positions = set(cursor)
-    derived = set(cursor) if gives_rows else set()
+    derived = set(cursor) if gives.rows else set()
     reads = []
     looks_back = False
     for step in steps:
         indexes = _indexes(step.text, positions) if step.names & positions else []
-        calls = step.kind == "call" or (over_dates and _CALLS_FUNCTION.match(step.text))
-        hands_over = spans_table and calls and step.names & cursor
+        calls = step.kind == "call" or (gives.dates and _CALLS_FUNCTION.match(step.text))
+        hands_over = (gives.row_numbers or gives.dates) and calls and step.names & cursor
         uses_row = indexes or hands_over or step.names & derived
         if uses_row:
             reads.append(step)
             looks_back |= any(map(_NEIGHBOUR.fullmatch, indexes))
         if step.kind == "assign" and "[" not in step.target and (uses_row or step.names & positions):
             (derived if uses_row else positions).update(names_in(step.target))
-    return Walk(loop, cursor, frozenset(positions), frozenset(derived), tuple(reads), looks_back, over_dates)
+    return Walk(loop, cursor, frozenset(positions), frozenset(derived), tuple(reads), looks_back, gives)
 
 
 def _indexes(text: str, positions: set[str]) -> list[str]:

@@ -1,13 +1,20 @@
 """The words of trading code, by topic. They are matched in lower case and without underscores."""
 
+import re
+
+DEFINITION = re.compile(r"(?:def|class) (\w+)")
+# Scripts without spaces are cut into pairs of characters.
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W\da-zA-Z_]{2}")
+
 IN_CODE = {
-    "backtest": "backtest simulat walkforward 回测 回測",
-    "account": "cash capital equity balance portfolio shares holding invest 资金 持仓",
-    "costs": "commission slip feerate fees cost leverage 手续费",
+    "backtest": "backtest simula walkforward 回测 回測 백테스트",
+    "account": "cash capital equity balance portfolio shares holding invest budget saldo 资金 持仓",
+    "costs": "commission comision slip feerate fees cost leverage 手续费",
     "performance": "sharpe drawdown maxdd mdd cagr sortino calmar winrate hitrate profitfactor expectancy "
     "totalret avgret annret annualret wins 胜率 勝率 回撤 收益率",
-    "trades": "pnl profit trades tradelog exitprice exitreason exitdate sellprice buyprice entrydate",
-    "position": "position intrade",
+    "trades": "pnl profit trades tradelog exitprice exitreason exitdate "
+    "operacion ganancia sellprice buyprice entrydate",
+    "position": "position posicion intrade",
     "orders": ".buy( .sell( buyorder sellorder ordertarget golong goshort",
     "forward": "forwardret fwd futureret horizon holddays holdingdays holdperiod maxhold shift(-",
     "scan": "scan screen 选股 選股 筛选 扫描",
@@ -15,14 +22,19 @@ IN_CODE = {
     "limits": "threshold minvol minprice minscore pricemin volratio volumeratio avgvol tolerance",
     "latest": "iloc[-1] iloc[-2] .tail( latest prev [-1]",
     "signals": "signal \"buy\" 'buy' score",
+    "setups": "breakout crossover bullish bearish oversold overbought pullback squeeze gapup engulf pivot 突破",
     "storage": "sqlite sqlalchemy .execute( .commit( tosql insert cache pickle parquet json.dump",
     "web": "flask fastapi jsonify streamlit .route( blueprint",
+    "drawing": "xaxis yaxis fillcolor showlegend linewidth graphobj layout",
     "tests": "assert unittest pytest mock random.",
     "learning": "sklearn keras torch .fit( .predict(",
+    "tuning": "optuna gridsearch paramgrid itertools.product optimiz sweep",
     "live": "createorder placeorder submitorder websocket telegram webhook sleep( .now(",
 }
 IN_DEFINITIONS = {
-    "backtest": "backtest simulat runstrategy",
+    "backtest": "backtest simula runstrategy",
+    "data": "fetch load download save cache store read write insert",
+    "metric": "metric sharpe drawdown stats report summary",
     "scan": "scan screen filter select",
     "search": "detect find check signal evaluate analy score pattern strategy",
     "indicator": "calc compute add indicator",
@@ -43,5 +55,10 @@ def count_terms(terms: str, text: str) -> int:
     return sum(term in text for term in terms.split())
 
 
+def words_in(identifiers: str) -> list[str]:
+    return [word.lower() for word in _WORD.findall(identifiers)]
+
+
 def fold(text: str) -> str:
-    return text.lower().replace("_", "")
+    """No term has a space in it, so each run of other characters is kept only once."""
+    return " ".join(set(text.lower().replace("_", "").split()))

@@ -1,0 +1,129 @@
+"""Scanners and backtests that are one part of a larger program, or that use no pandas."""
+
+import re
+
+import pytest
+
+HOSTED_CLASS = """
+    class Rotation(QCAlgorithm):
+        def OnData(self, table):
+            self.SetHoldings(self.best, 1)
+"""
+HANDED_EACH_BAR = """
+    class Dip(Engine):
+        def on_bar(self, row):
+            if row["close"] < row["sma20"]:
+                self.buy(10)
+"""
+DRIVER = """
+    from engine import run_backtest
+
+    for width in (10, 20, 50):
+        found = run_backtest("ABC", width)
+        print(width, found.sharpe)
+"""
+SPANISH = """
+    def simular_operaciones(table):
+        kept, found = None, 1000
+        for step in range(len(table)):
+            row = table["close"].iloc[step]
+            if kept is None and table["rsi"].iloc[step] < 30:
+                kept = row
+            elif kept and table["rsi"].iloc[step] > 70:
+                found *= 1 + (row - kept) / kept
+                kept = None
+        return found
+"""
+POLARS = """
+    import polars as pl
+
+    def liquid_risers(table):
+        return table.filter((pl.col("close") > pl.col("sma50")) & (pl.col("volume") > 1e6))
+"""
+DICTIONARIES = """
+    def passes(row):
+        kept, found = row.get("close"), row.get("ema20")
+        return kept > found and row.get("rsi") < 70 and row.get("volume") > 1e6
+"""
+INDICATOR_LOOP = """
+    def calculate_obv(table):
+        found = [0]
+        for step in range(1, len(table)):
+            if table["close"].iloc[step] > table["close"].iloc[step - 1]:
+                found.append(found[-1] + table["volume"].iloc[step])
+        return found
+
+    def scan(table):
+        row = table.iloc[-1]
+        return row["close"] > row["sma50"] and row["volume"] > 2 * row["avg_volume"]
+"""
+LISTED_RESULTS = """
+    def scan(table):
+        found = table[(table["close"] > table["ema20"]) & (table["gap"] > 0.05)]
+        for _, row in found.iterrows():
+            if row["score"] >= 80:
+                print(row["ticker"])
+"""
+BAR_OBJECTS = """
+    def find_hammers(table):
+        for row in table:
+            if row.close - row.low > 2 * (row.high - row.close) and row.volume > 1e6:
+                yield row.ticker, row.candle
+"""
+PIVOTS_BY_EQUALITY = """
+    def find_tops(table):
+        for step in range(5, len(table) - 5):
+            if table["high"].iloc[step] == table["high"].iloc[step - 5 : step + 6].max():
+                yield step, table["close"].iloc[step]
+"""
+PIVOTS_BY_NEIGHBOURS = """
+    def find_pivots(table):
+        for step in range(width, len(table) - width):
+            for kept in range(step - width, step + width + 1):
+                if table["high"].iloc[kept] > table["high"].iloc[step]:
+                    break
+            else:
+                yield table["close"].iloc[step]
+"""
+RECENT_ROWS_OF_EACH_SYMBOL = """
+    def scan(listing):
+        for _, row in listing.iterrows():
+            table = download(row["Code"])
+            for step in range(1, width):
+                if table["Close"].iloc[-step] > table["Open"].iloc[-step] * 1.09:
+                    yield row["Name"]
+"""
+PAIRS_OF_PIVOTS = """
+    import numpy as np
+
+    def detect_double_bottom(table):
+        found = argrelextrema(table["low"].values, np.less, order=5)[0]
+        for step, kept in enumerate(found):
+            for row in found[step + 1 :]:
+                if abs(table["close"][kept] / table["close"][row] - 1) < 0.02:
+                    yield kept, row
+"""
+CASES = {
+    "backtest": [HOSTED_CLASS, HANDED_EACH_BAR, DRIVER, SPANISH],
+    "model-a": [POLARS, DICTIONARIES, INDICATOR_LOOP, LISTED_RESULTS],
+    "model-b": [BAR_OBJECTS, PIVOTS_BY_EQUALITY, PIVOTS_BY_NEIGHBOURS, RECENT_ROWS_OF_EACH_SYMBOL],
+    "model-c": [PAIRS_OF_PIVOTS],
+    "other": [
+        "BACKTEST_DAYS = 180\nINITIAL_CAPITAL = 1000\nMAX_POSITIONS = 3\nSLIPPAGE = 0.01\nMAX_DRAWDOWN = 0.2",
+        "class Cursor:\n    def next(self):\n        return self.table.iloc[0]",
+        "import polars as pl\nfound = table.filter(pl.col('age') > 18)",
+        "for row in table:\n    if row.high > row.low:\n        row.close()",
+        "import pandas\nfound = table.get('close')\nif width > 3:\n    found()",
+        "import numpy, matplotlib.ticker\nfound = table[(row.high > table['rolling']) & (row.low > 2)]",
+        "import numpy\nfound = backtest(forecaster, table)\nprint(found.mean_absolute_error)",
+    ],
+}
+
+
+@pytest.mark.parametrize(("pattern", "text"), [(key, text) for key, texts in CASES.items() for text in texts])
+def test_the_kind_is_told_whatever_the_variables_are_called(profile_of, pattern, text):
+    renamed = re.sub(r"\b(table|row|step|kept|found|width)\b", lambda name: name[1][::-1] + "9", text)
+    for variant in (text, renamed):
+        found = profile_of(variant)
+        assert found.pattern_type == pattern
+        assert bool(found.evidence) == (pattern != "other")
