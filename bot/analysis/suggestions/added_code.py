@@ -13,6 +13,7 @@ from bot.model.change import Change, FileChange
 
 MAX_FILES_COMPARED = 4
 MAX_ORIGINS = 2
+MAX_DATES_PER_FILE = 10  # the file is prepared anew for each commit that was commented on
 MAX_FILES_PER_WORD = 200  # a word that more files hold singles out none of them
 
 
@@ -70,8 +71,9 @@ class ChangedFile:
 
 class AddedCode:
     def __init__(self, change: Change, later_edits: LaterEdits) -> None:
+        self._head = change.head
         self._later_edits = later_edits
-        self._dated: dict[tuple[str, str], ChangedFile] = {}
+        self._dated: dict[str, dict[str | None, ChangedFile]] = {}
         self._files = {
             file.path: ChangedFile(file, change.contents.get(file.path))
             for file in change.files
@@ -96,11 +98,10 @@ class AddedCode:
         return [self._since(path, since) for path in dict.fromkeys(paths) if path in self._files]
 
     def _since(self, path: str, commit: str | None) -> ChangedFile:
-        if commit is None:
-            return self._files[path]
-        if (path, commit) not in self._dated:
-            self._dated[path, commit] = self._files[path].changed_by(self._later_edits.of(path, commit))
-        return self._dated[path, commit]
+        file, dated = self._files[path], self._dated.setdefault(path, {})
+        if commit and commit not in dated and (len(dated) < MAX_DATES_PER_FILE or commit == self._head):
+            dated[commit] = file.changed_by(self._later_edits.of(path, commit))
+        return dated.get(commit, file)
 
 
 class _WordIndex:
