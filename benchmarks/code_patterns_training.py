@@ -1,8 +1,8 @@
 """Fits the weights that tell backtests and scanners from other market code, on the `dev` files.
 
-Each question is a logistic regression. A clue may only count in the direction given here, and its weight is
-drawn towards a common value: a few hundred files are too few to learn more than that. The words in the names
-of functions may count either way, and are drawn towards zero.
+Each question is a logistic regression. A clue listed here may only count in that direction, and its weight is
+drawn towards a common value: a few hundred files are too few to learn more than that. Other clues
+may count either way, and are drawn towards zero.
 """
 
 import argparse
@@ -26,28 +26,29 @@ FOR: dict[Question, str] = {
     "costs words, performance words, trades words, position words, orders words, forward words, "
     "backtest functions, backtest header, loop over dates, engine calls, short driver, own engine, gains, script, "
     "exits by row, tuning words, running totals, carried flags, later rows, compounding, gains by row, "
-    "recorded fields",
+    "recorded fields, equity curves",
     "scanner": "row tests, neighbouring rows, masks, value tests, any test, share of tests, groups, "
     "scan words, picks words, limits words, latest words, signals words, scan functions, search functions, "
     "scan header, rules, rules on two values, rules on indicators, joined rules, rules by row, "
-    "share of rules, loop over symbols, candlestick functions, setups words",
+    "share of rules, loop over symbols, candlestick functions, rankings, setups words",
 }
 AGAINST: dict[Question, str] = {
     "backtest": "picks words, latest words, storage words, web words, tests words, live words, scan header, "
-    "support header, pages, data functions, metric functions, scan functions",
+    "support header, pages, data functions, metric functions, scan functions, joined rules, search functions",
     "scanner": "size, account words, trades words, performance words, storage words, web words, tests words, "
     "learning words, indicator functions, support header, pages, data functions, metric functions, "
     "helpers' tests, engine calls, drawing words",
 }
 USUAL_WEIGHT = 0.25
 PULL = 2.0
-# A word that few owners use says more about them than about the code.
+# A clue that few owners use says more about them than about the code.
 MIN_OWNERS = 5
 # Helpers are a larger share of the sample than of the files whose pattern matters.
-HELPER_IMPORTANCE = 0.6
+HELPER_IMPORTANCE = 0.7
 # Each file is shown again with its variables renamed, so that the weights do not lean on their names.
 RENAMED_IMPORTANCE = 0.4
-STEPS = 2000
+STEPS = 800
+MOMENTUM = 0.96
 FOLDS = 10
 
 
@@ -71,10 +72,8 @@ def open_questions(examples: list[Example], importance: float) -> list[Row]:
     return rows
 
 
-def common_words(rows: list[Row]) -> list[str]:
-    uses = {
-        (name, row.example.owner) for row in rows for name in row.clues if name.startswith(clues.NAME_PREFIX)
-    }
+def common_clues(rows: list[Row]) -> list[str]:
+    uses = {(name, row.example.owner) for row in rows for name, value in row.clues.items() if value}
     return sorted(name for name, owners in Counter(name for name, _ in uses).items() if owners >= MIN_OWNERS)
 
 
@@ -83,7 +82,7 @@ def fit(question: Question, rows: list[Row]) -> Clues:
         rows = [row for row in rows if row.example.label != "backtest"]
     signs = {"bias": 0} | dict.fromkeys(FOR[question].split(", "), 1)
     signs |= dict.fromkeys(AGAINST[question].split(", "), -1)
-    signs |= dict.fromkeys(common_words(rows), 0)
+    signs |= {name: 0 for name in common_clues(rows) if name not in signs}
     pull = np.array([PULL * (name != "bias") for name in signs])
     direction = np.array(list(signs.values()))
     values = np.array([[row.clues.get(name, 0) for name in signs] for row in rows], dtype=float)
@@ -91,12 +90,14 @@ def fit(question: Question, rows: list[Row]) -> Clues:
     truth = labels == "backtest" if question == "backtest" else labels != "other"
     importance = np.where(truth, 1, HELPER_IMPORTANCE) * [row.importance for row in rows]
 
-    # Gradient descent, with the longest step that is sure to converge.
+    # Gradient descent with momentum, and the longest step that is sure to converge.
     rate = 1 / (np.linalg.norm(values * np.sqrt(importance)[:, None], 2) ** 2 / 4 + PULL)
-    weights = np.zeros(len(signs))
+    weights = previous = np.zeros(len(signs))
     for _ in range(STEPS):
-        errors = importance * (1 / (1 + np.exp(-values @ weights)) - truth)
-        weights -= rate * (values.T @ errors + pull * (weights - USUAL_WEIGHT * direction))
+        ahead = weights + MOMENTUM * (weights - previous)
+        errors = importance * (1 / (1 + np.exp(-values @ ahead)) - truth)
+        slope = values.T @ errors + pull * (ahead - USUAL_WEIGHT * direction)
+        previous, weights = weights, ahead - rate * slope
         weights[weights * direction < 0] = 0
     return {name: round(float(weight), 2) for name, weight in zip(signs, weights, strict=True)}
 

@@ -103,10 +103,42 @@ PAIRS_OF_PIVOTS = """
                 if abs(table["close"][kept] / table["close"][row] - 1) < 0.02:
                     yield kept, row
 """
+INSIDE_A_PAGE = """
+    import streamlit as st
+
+    table = yfinance.download(st.text_input("Ticker"))["Close"].pct_change()
+    kept = st.number_input("Start")
+    for step in range(len(table)):
+        found = table.iloc[step] if table.iloc[step - 1] > 0 else 0
+        kept = kept * (1 + found)
+    st.metric("End", kept)
+"""
+RANKING = """
+    # Scans the day's quotes for the strongest stocks.
+    import pandas as pd
+
+    def scan(table):
+        table["score"] = table["close"] / table["open"] + table["volume"] / table["volume"].mean()
+        return table.sort_values("score", ascending=False).head(20)
+"""
+POLARS_ROWS = """
+    import polars
+
+    def find_signals(table):
+        for row in table.iter_rows(named=True):
+            if row["rsi"] < 30 and row["volume"] > row["sma20_volume"]:
+                yield row
+"""
 CASES = {
-    "backtest": [HOSTED_CLASS, HANDED_EACH_BAR, DRIVER, SPANISH],
-    "model-a": [POLARS, DICTIONARIES, INDICATOR_LOOP, LISTED_RESULTS],
-    "model-b": [BAR_OBJECTS, PIVOTS_BY_EQUALITY, PIVOTS_BY_NEIGHBOURS, RECENT_ROWS_OF_EACH_SYMBOL],
+    "backtest": [HOSTED_CLASS, HANDED_EACH_BAR, DRIVER, SPANISH, INSIDE_A_PAGE],
+    "model-a": [POLARS, DICTIONARIES, INDICATOR_LOOP, LISTED_RESULTS, RANKING],
+    "model-b": [
+        BAR_OBJECTS,
+        POLARS_ROWS,
+        PIVOTS_BY_EQUALITY,
+        PIVOTS_BY_NEIGHBOURS,
+        RECENT_ROWS_OF_EACH_SYMBOL,
+    ],
     "model-c": [PAIRS_OF_PIVOTS],
     "other": [
         "BACKTEST_DAYS = 180\nINITIAL_CAPITAL = 1000\nMAX_POSITIONS = 3\nSLIPPAGE = 0.01\nMAX_DRAWDOWN = 0.2",

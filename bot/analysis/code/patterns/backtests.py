@@ -2,7 +2,7 @@
 
 import re
 
-from bot.analysis.code.patterns.program import Program, Step
+from bot.analysis.code.patterns.program import Program, Step, names_in
 from bot.analysis.code.patterns.rows import Walk
 from bot.analysis.code.patterns.vocabulary import DEFINITION, IN_CODE, RECORDS, count_terms, fold
 
@@ -31,6 +31,7 @@ _RUNS_ENGINE = re.compile(
 )
 # Read from the bracket backwards, which is several times faster than trying every word.
 _CALLED_BACKWARDS = re.compile(r"\((\w{1,80})")
+_CASH_AND_SHARES = re.compile(r"\(?(\w+) *\+ *\(?(\w+) *\*")
 _GAIN = re.compile(r" - [^()]+\) *[*/]|/ [^()]+ - 1\b")
 _TRADE_END = re.compile("entry|exit|buy|sell|purchase")
 _LATER_ROW = re.compile(r"\.shift\(-|\[\w+ *\+ *(?:[A-Za-z]\w*|1 *:)")
@@ -80,9 +81,16 @@ def _held_positions(program: Program, walks: list[Walk]) -> list[int]:
         gains = [step.start for step in walk.reads if _adds_up_gain(step)]
         if gains and (_carries_flag(program, walk) or _pays_and_is_paid(program, walk)):
             return [walk.loop.start, *gains]
-        if swaps := _swaps(walk):
+        if growth := [step.start for step in walk.reads if _compounds(step)]:
+            return [walk.loop.start, *growth]
+        if swaps := _swaps(walk) or _valuations(walk):
             return [walk.loop.start, *swaps]
     return []
+
+
+def _compounds(step: Step) -> bool:
+    """An amount grows by the row's return, as in `worth = worth * (1 + gain)`."""
+    return step.kind == "assign" and step.text.replace(" ", "").startswith(f"{step.target}*(1+")
 
 
 def _adds_up_gain(step: Step) -> bool:
@@ -108,6 +116,20 @@ def _swaps(walk: Walk) -> list[int]:
         dividend, divides, _ = step.text.partition("/")
         if divides and dividend.strip() != step.target and (dividend.strip(), step.target) in products:
             return [step.start, products[dividend.strip(), step.target]]
+    return []
+
+
+def _valuations(walk: Walk) -> list[int]:
+    """Shares are bought with the cash at one row's price, and cash plus shares times price is recorded."""
+    bought = {
+        (step.text.partition("/")[0].strip(), shares): step.start
+        for step in walk.reads
+        if step.kind == "assign" and "/" in step.text
+        for shares in names_in(step.target)
+    }
+    for step in walk.reads:
+        if step.writes and (worth := _CASH_AND_SHARES.match(step.text)) and (worth[1], worth[2]) in bought:
+            return [bought[worth[1], worth[2]], step.start]
     return []
 
 
@@ -142,6 +164,7 @@ def habits(program: Program, walks: list[Walk]) -> dict[str, int]:
         "running totals": sum(step.kind == "update" and _is_amount(step) for step in reads),
         "carried flags": sum(_carries_flag(program, walk) for walk in walks),
         "later rows": len(_LATER_ROW.findall(program.code)),
+        "equity curves": ".cumprod(" in program.code and ".cummax(" in program.code,
         "compounding": len(_COMPOUNDS.findall(program.code)),
         "gains by row": len(reads.intersection(gains)),
         "recorded fields": len(set(_TRADE_FIELD.findall(program.code))),

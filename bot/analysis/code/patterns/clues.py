@@ -27,13 +27,11 @@ WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 Question = Literal["backtest", "scanner"]
 Clues = dict[str, float]
 
-NAME_PREFIX = "defines "
-
 _HEADER_CHARACTERS = 500
 _STEM_LETTERS = 6
 _SHORT_STEPS = 100
 _ENGINE = re.compile(
-    r"def _?(?:run_\w*)?(?:backtest|simulate_(?:trad|strat))\w*\(|class \w*Backtest(?:er|Engine)\b"
+    r"def _?(?:run_\w*)?(?:backtest|simulate_(?:trad|strat))\w*\(|class \w*Backtest(?:er|Engine)?\b"
 )
 _SYMBOLS = re.compile("(?i)ticker|symbol|stock|coin")
 _AND = re.compile(r"[\s)]*(?:and|&)")
@@ -48,12 +46,19 @@ class Shapes:
         self.conditions = find_conditions(program)
         self.scans = rows.scanning_walks(program, walks, self.conditions)
         self.masks, self.value_tests = columns.column_filters(program, self.conditions)
+        self.rankings = columns.rankings(program)
         self.groups = columns.group_operations(program)
 
 
 def gather(text: str, program: Program, shapes: Shapes) -> Clues:
     """Counts are damped, so that a long file does not win by length alone."""
-    tests = len(shapes.masks) + len(shapes.value_tests) + len(shapes.groups) + len(shapes.scans)
+    tests = (
+        len(shapes.masks)
+        + len(shapes.value_tests)
+        + len(shapes.groups)
+        + len(shapes.scans)
+        + len(shapes.rankings)
+    )
     size = len(program.steps) + 1
     calls_engine = backtests.calls_engine(program)
     is_script = "__main__" in program.code or not program.functions
@@ -75,9 +80,8 @@ def gather(text: str, program: Program, shapes: Shapes) -> Clues:
         "loop over symbols": any(_SYMBOLS.search(loop.name + loop.over) for loop in program.loops),
         "candlestick functions": ".CDL" in program.code,
         "script": is_script,
-        "pages": log1p(
-            len(_ROUTE.findall(program.code)) + program.code.count(" st.") + program.code.count("\nst.")
-        ),
+        "pages": bool(_ROUTE.search(program.code)) or "streamlit" in program.code,
+        "rankings": bool(shapes.rankings),
         **{name: log1p(count) for name, count in backtests.habits(program, shapes.walks).items()},
         **_comparisons(program, shapes),
         **_records_kept(program, shapes),
@@ -133,7 +137,7 @@ def _records_kept(program: Program, shapes: Shapes) -> Clues:
 def _defined_names(code: str) -> Clues:
     """The words in the names of functions and classes, which weigh the same together however many there are."""
     stems = {word[:_STEM_LETTERS] for word in words_in(" ".join(DEFINITION.findall(code))) if len(word) > 2}
-    return {NAME_PREFIX + stem: 2 / sqrt(len(stems) + 1) for stem in stems}
+    return {f"defines {stem}": 2 / sqrt(len(stems) + 1) for stem in stems}
 
 
 def _words(text: str, code: str) -> Clues:

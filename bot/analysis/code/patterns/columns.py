@@ -19,6 +19,7 @@ _METHOD_MASKS = (
     re.compile(r"""\.query\(f?["'][^"'\n]{0,200}[<>]"""),
     re.compile(r"\[\(?[\w.]{1,40}\.(?:gt|lt|ge|le|between)\("),
 )
+_RANKED = re.compile(r"""\.(?:sort_values|nlargest)\([^()]{0,40}(?i:score|momentum|rank)""")
 _GROUPED = re.compile(r"""\.groupby\([^()]{0,60}(?i:ticker|symbol)(?![^()]{0,30}\)\.(?:size|count)\()""")
 
 
@@ -44,6 +45,11 @@ def column_filters(program: Program, conditions: list[Condition]) -> tuple[list[
         elif on_prices and not condition.against_zero and not _NO_CHOICE.search(before):
             latest_tests.append(step.start)
     return masks, latest_tests
+
+
+def rankings(program: Program) -> list[int]:
+    """Where symbols are put in order of a score, which picks them as a threshold does."""
+    return [match.start() for match in _RANKED.finditer(program.code)]
 
 
 def group_operations(program: Program) -> list[int]:

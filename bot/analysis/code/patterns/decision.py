@@ -11,7 +11,6 @@ Found = tuple[Pattern, list[int], list[str]]  # with positions in the file, and 
 
 _BACKTEST_NOTE = "Simulates trades and measures their result"
 _LEVEL_NOTE = "Searches the history again at every row: levels and pivots need computing beforehand"
-_MANY_TIMES = 10
 _NEIGHBOURING_ROW = r"\.iloc\[[a-z_]+ *- *\d+\]"
 
 # For files whose tree is too broken to show anything, most specific first.
@@ -53,22 +52,15 @@ def _from_tree(text: str, program: Program, walks: list[rows.Walk], long_lookbac
         return None
     if positions := searches.repeated_searches(program, walks, shapes.scans, long_lookback=long_lookback):
         return "model-c", positions, [_LEVEL_NOTE]
-    if shapes.scans and not _loop_is_incidental(shapes):
+    if shapes.scans:
         return _row_iteration(max(shapes.scans, key=lambda walk: len(walk.tests)))
     on_market = [condition.step.start for condition in shapes.conditions if condition.on_market]
-    if positions := (shapes.masks + shapes.value_tests + shapes.groups) or on_market:
+    if positions := (shapes.masks + shapes.value_tests + shapes.groups + shapes.rankings) or on_market:
         notes = ["Filters on whole columns, with no loop over rows"]
         if shapes.groups:
             notes.append("Works on all symbols at once, in groups")
         return "model-a", positions, notes
     return None
-
-
-def _loop_is_incidental(shapes: clues.Shapes) -> bool:
-    """One small loop among dozens of tests of the latest values does not make the file a row scanner."""
-    first, *others = shapes.scans
-    rules = sum(condition.is_rule for condition in shapes.conditions)
-    return not others and 0 < len(first.tests) * _MANY_TIMES < rules and bool(shapes.value_tests)
 
 
 def _unmistakable(program: Program, walks: list[rows.Walk]) -> Found | None:

@@ -14,7 +14,7 @@ Role = Literal["date", "index"] | None
 RoleIn = Callable[[str, Block], Role]
 
 _OVER_ROWS = re.compile(
-    r"""\.iter(?:rows|tuples)\(|\.to_dict\(.*records|\[["'](?:adj )?close["']\]"""
+    r"""\.iter(?:_?rows|tuples)\(|\.to_dict\(.*records|\[["'](?:adj )?close["']\]"""
     r"""|(?<!ticker)(?<!symbol)(?<!code)["']\]\.(?:values\b(?!\()|to_numpy\()""",
     re.I,
 )
