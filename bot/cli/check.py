@@ -80,7 +80,9 @@ def _check(arguments: Namespace) -> Report:
         if arguments.staged:
             change = reader.read_staged(arguments.base)
         else:
-            change = reader.read_branch(arguments.base, arguments.head or "HEAD")
+            change = reader.read_branch(
+                arguments.base, arguments.head or "HEAD", with_earlier_authors=not arguments.only
+            )
     from bot.pipeline import check_local
 
     return check_local(reader, replace(amend(change), trusts_inline_allows=True), arguments.only)

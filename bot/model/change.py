@@ -1,5 +1,6 @@
 """A pull request, branch or staged change as it was read. It may hold secrets: never store or log one."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -9,6 +10,7 @@ from bot.model.finding import Allowance, Finding, ScannedCommit, Unscanned
 from bot.model.suggestion import ReviewComment
 
 Content = Literal["text", "binary", "media", "submodule"]
+Authors = tuple[tuple[str, str], ...]  # a name and an address for each commit
 
 
 class Hunk(Struct, frozen=True, gc=False):
@@ -94,6 +96,9 @@ class Change(Struct, frozen=True):
     # A path is left out when it was too large or could not be read.
     contents: dict[str, bytes | None] = {}
 
+    # Of the latest commits before the branch began, newest first. Empty for a staged change.
+    earlier_authors: Authors = ()
+
     branch_paths: frozenset[str] = frozenset()  # staged: what the branch's commits already touch
     indivisible: bool = False  # staged: the next commit concludes a merge, a cherry-pick or a revert
     trusts_inline_allows: bool = False
@@ -103,3 +108,8 @@ class Change(Struct, frozen=True):
     @property
     def staged(self) -> bool:
         return self.head is None
+
+
+def branch_point(commits: Sequence[Commit]) -> str | None:
+    """The commit on which a branch began. Unlike the merge base, it stays when the base is merged in."""
+    return commits[0].parents[0] if commits and commits[0].parents else None

@@ -9,3 +9,6 @@ MAX_COMMITS = 5_000
 
 # Whole files are wanted for code profiles and suggestions; their absence hides no secret.
 MAX_WHOLE_FILE_BYTES = 500_000
+
+# Before a branch began, for `Change.earlier_authors`. GitHub gives at most 100 in one query.
+EARLIER_COMMITS = 100

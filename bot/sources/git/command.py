@@ -4,7 +4,7 @@ import fcntl
 import os
 import subprocess
 import threading
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import IO
 
@@ -55,6 +55,17 @@ class Git:
 
     def text(self, *arguments: str) -> str:
         return self.run(*arguments).decode(errors="replace").strip()
+
+    @contextmanager
+    def meanwhile(self, *arguments: str) -> Iterator[Callable[[], bytes]]:
+        """Run git beside the block. The function waits for its output, which is empty if git failed."""
+        with self._start(arguments) as process:
+
+            def output() -> bytes:
+                printed, _ = process.communicate()
+                return b"" if process.returncode else printed
+
+            yield output
 
     @contextmanager
     def stream(self, *arguments: str, stdin: bytes = b"") -> Iterator[IO[bytes]]:

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from bot.model.change import Change, Commit
+from bot.model.change import Change, Commit, branch_point
 from bot.model.config import SETTINGS_PATH
 from bot.model.errors import InputError
 from bot.model.finding import Unscanned
-from bot.model.limits import MAX_COMMITS, MAX_FILES, MAX_WHOLE_FILE_BYTES
+from bot.model.limits import EARLIER_COMMITS, MAX_COMMITS, MAX_FILES, MAX_WHOLE_FILE_BYTES
 from bot.sources.git.command import Git, GitError, input_lines
 from bot.sources.git.contents import (
     PATCH_OPTIONS,
@@ -26,13 +26,19 @@ from bot.sources.hunks import own_files
 _DIFF_OPTIONS = ("-r", "--ignore-submodules=none", "-l1000")
 _RAW_OPTIONS = ("--raw", "-z", "--no-abbrev")
 _COMMIT_FORMAT = "--format=%x00%H%x00%P%x00%an%x00%ae%x00%cn%x00%ce%x00%B%x00"
+# Like GitHub, %an and %ae ignore .mailmap.
+_EARLIER_AUTHORS_OPTIONS = (
+    f"--max-count={EARLIER_COMMITS}",
+    "--encoding=UTF-8",
+    "--format=%x00%an%x00%ae%x00",
+)
 
 
 class GitReader:
     def __init__(self, repository: Git | str | os.PathLike[str]) -> None:
         self.git = repository if isinstance(repository, Git) else Git(repository)
 
-    def read_branch(self, base: str | None, head: str) -> Change:
+    def read_branch(self, base: str | None, head: str, *, with_earlier_authors: bool = True) -> Change:
         """What `head` adds to its merge base with `base`, by default the default branch."""
         base = base or self.git.default_branch()
         if head == "HEAD" and base is None and not self.git.find_commit(head):
@@ -50,7 +56,17 @@ class GitReader:
         commits = self.list_commits(base_sha, head_sha)
         if not all(commit.parents for commit in commits):
             self.git.refuse_shallow(f"it lacks some of the commits of '{head}'")
-        return self._with_settings(self.read_commits(merge_base, head_sha, commits), base_sha)
+
+        def read() -> Change:
+            return self._with_settings(self.read_commits(merge_base, head_sha, commits), base_sha)
+
+        start = branch_point(commits)
+        if not (start and with_earlier_authors):
+            return read()
+        with self.git.meanwhile("rev-list", *_EARLIER_AUTHORS_OPTIONS, start, "--") as output:
+            change = read()
+            fields = output().decode(errors="replace").split("\0")
+        return replace(change, earlier_authors=tuple(zip(fields[1::3], fields[2::3], strict=True)))
 
     def read_commits(self, merge_base: str, head: str, commits: Sequence[Commit]) -> Change:
         """Read the net diff, and the files of those `commits` that no earlier run has scanned."""

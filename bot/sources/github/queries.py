@@ -3,10 +3,14 @@
 from collections.abc import Sequence
 
 from bot.model.config import SETTINGS_PATH
+from bot.model.limits import EARLIER_COMMITS
 
 BLOB_WITH_TEXT = "oid ... on Blob { byteSize text }"
 BINARY_OR_TEXT = "oid ... on Blob { byteSize isBinary }"
 MERGED_BY = "... on Commit { associatedPullRequests(first: 5) { nodes { number merged } } }"
+EARLIER_AUTHORS = (
+    f"oid ... on Commit {{ history(first: {EARLIER_COMMITS}) {{ nodes {{ author {{ name email }} }} }} }}"
+)
 
 _ACTOR = "{ __typename login }"
 _COMMENT = f"body url author {_ACTOR}"
@@ -27,7 +31,8 @@ def _connection(name: str, arguments: str = "first: 100") -> str:
 STATE = f"""
 query State(
   $owner: String!, $name: String!, $number: Int!,
-  $head: String!, $previous: String!, $app: Int, $asApp: Boolean!, $hasPrevious: Boolean!
+  $head: String!, $previous: String!, $app: Int, $asApp: Boolean!, $hasPrevious: Boolean!,
+  $groupBase: String!, $inGroup: Boolean!
 ) {{
   viewer @include(if: $asApp) {{ login }}
   shared: repository(owner: $owner, name: ".github") {{
@@ -39,6 +44,7 @@ query State(
     attributes: object(expression: "HEAD:.gitattributes") {{ {BLOB_WITH_TEXT} }}
     head: object(expression: $head) @include(if: $asApp) {{ ...Checks }}
     previous: object(expression: $previous) @include(if: $hasPrevious) {{ ...Checks }}
+    groupBase: object(expression: $groupBase) @include(if: $inGroup) {{ {EARLIER_AUTHORS} }}
     recent: pullRequests(states: [OPEN], first: 50, orderBy: {{field: UPDATED_AT, direction: DESC}})
       @include(if: $asApp) {{ nodes {{ number headRefOid }} }}
     pullRequest(number: $number) {{
@@ -46,13 +52,14 @@ query State(
       headRefOid baseRefOid baseRefName baseRef {{ target {{ oid }} }}
       closingIssuesReferences(first: 25) {{ nodes {{ number title body url }} }}
       commits(last: 20) {{ nodes {{ commit {{ {MERGED_BY} }} }} }}
+      oldest: commits(first: 1) {{ nodes {{ commit {{ parents(first: 1) {{ nodes {{ {EARLIER_AUTHORS} }} }} }} }} }}
       {" ".join(map(_connection, PAGED_CONNECTIONS))}
     }}
   }}
 }}
 fragment Checks on Commit {{
   oid
-  checkSuites(first: 10, filterBy: {{appId: $app}}) {{
+  checkSuites(first: 5, filterBy: {{appId: $app}}) {{
     nodes {{
       checkRuns(last: 100, filterBy: {{checkType: ALL}}) {{ nodes {{ databaseId externalId status conclusion }} }}
     }}

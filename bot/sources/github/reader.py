@@ -8,13 +8,14 @@ from msgspec.structs import astuple, replace
 
 from bot.github.pacing import together
 from bot.github.repository import Repository
-from bot.model.change import Change, Commit, FileChange, Hunk, PullRequest
+from bot.model.change import Change, Commit, FileChange, Hunk, PullRequest, branch_point
 from bot.model.finding import Finding, ScannedCommit
 from bot.model.report import Report
 from bot.model.suggestion import OWN_COMMENT_MARKER
 from bot.sources.github.comparisons import Comparisons
 from bot.sources.github.decisions import Decisions, Permissions, read_decisions
 from bot.sources.github.diffs import Diffs
+from bot.sources.github.earlier_authors import read_earlier_authors
 from bot.sources.github.inheritance import inherit
 from bot.sources.github.state import State
 
@@ -72,9 +73,10 @@ class GitHubReader:
         self, outline: Change, scanned: Mapping[str, ScannedCommit], wanted: Sequence[str]
     ) -> Change:
         state = self._state
-        read, contents, self._decisions, _ = await together(
+        read, contents, earlier_authors, self._decisions, _ = await together(
             self._diffs.commits([commit for commit in outline.commits if commit.sha not in scanned]),
             self._diffs.whole_files(outline, wanted),
+            read_earlier_authors(self._repository, branch_point(outline.commits), state.earlier_authors),
             read_decisions(state.conversation, state.pull_request_head, self._permissions),
             self._trusts_inline_allows(outline),  # only to ask in this round what is needed below
         )
@@ -89,6 +91,7 @@ class GitHubReader:
             commits=tuple(commits),
             unscanned=(*state.trusted.gaps, *self._diffs.gaps),
             contents=contents,
+            earlier_authors=earlier_authors,
             allowances=self._decisions.allowances,
         )
         return replace(change, trusts_inline_allows=await self._trusts_inline_allows(change))

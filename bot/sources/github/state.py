@@ -9,13 +9,15 @@ from bot.github.errors import Moving, NotFound
 from bot.github.pacing import together
 from bot.github.reply import GraphQLAnswer
 from bot.github.repository import Repository
-from bot.model.change import Issue
+from bot.model.change import Authors, Issue
 from bot.sources.github import queries
 from bot.sources.github.discussion import Actor, Comment, author_of, nodes_of, read_comments
+from bot.sources.github.earlier_authors import authors_by_start
 from bot.sources.github.settings import TrustedFiles, read_trusted_files
 
 # A token may well lack access to these, and a verdict does not need them.
 _OPTIONAL_FIELDS = {"shared", "closingIssuesReferences", "associatedPullRequests", "viewer"}
+_HISTORY_FIELDS = {"oldest", "groupBase"}  # done without, whatever the error
 
 
 class CheckRun(Struct, frozen=True):
@@ -43,6 +45,7 @@ class State(Struct, frozen=True, kw_only=True):
     in_merge_group: bool  # then `head` and `base` are the group's
     pull_request_head: str
     brings_merged_work: bool  # some of its last commits came from pull requests that are merged
+    earlier_authors: dict[str, Authors] | None  # by the commits on which the branch is likely to have begun
     issues: tuple[Issue, ...]
     conversation: tuple[Comment, ...]
     reviews: tuple[Comment, ...]
@@ -74,6 +77,8 @@ async def read_state(
             head=head,
             previous=previous_head or "",
             hasPrevious=previous_head not in (None, head),
+            groupBase=merge_group[0] if merge_group else "",
+            inGroup=merge_group is not None,
         )
         _require_essentials(answer)
         return answer
@@ -115,6 +120,7 @@ async def read_state(
         in_merge_group=merge_group is not None,
         pull_request_head=pull["headRefOid"],
         brings_merged_work=any(merged_in(node["commit"]) - {number} for node in nodes_of(pull["commits"])),
+        earlier_authors=authors_by_start(answer),
         issues=_issues(pull, found["url"]),
         conversation=conversation,
         reviews=(*threads, *reviews),
@@ -138,16 +144,16 @@ def merged_in(commit: dict[str, Any] | None) -> set[int]:
 
 
 def _require_essentials(answer: GraphQLAnswer) -> None:
-    fatal = [
-        error
-        for error in answer.errors
-        if error.get("type") not in ("NOT_FOUND", "FORBIDDEN", "INSUFFICIENT_SCOPES")
-        or not _OPTIONAL_FIELDS.intersection(error.get("path") or ())
-    ]
-    if fatal:
+    if fatal := [error for error in answer.errors if not _is_harmless(error)]:
         raise GraphQLAnswer(answer.data, fatal).failure()
     if not (answer.data.get("repository") or {}).get("pullRequest"):
         raise NotFound("GitHub found no such pull request within the token's reach.")
+
+
+def _is_harmless(error: dict[str, Any]) -> bool:
+    refused = error.get("type") in ("NOT_FOUND", "FORBIDDEN", "INSUFFICIENT_SCOPES")
+    dispensable = _HISTORY_FIELDS | _OPTIONAL_FIELDS if refused else _HISTORY_FIELDS
+    return not dispensable.isdisjoint(error.get("path") or ())
 
 
 def _check_runs(commit: dict[str, Any] | None) -> dict[int, CheckRun]:

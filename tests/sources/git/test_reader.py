@@ -56,6 +56,29 @@ def test_a_path_that_is_not_utf8_is_read(project):
     assert added(read(project).files) == {"caf\\xe9.txt": [b"one"]}
 
 
+@pytest.mark.parametrize(("option", "reached"), [("--depth=2", 1), ("--filter=blob:none", 2)])
+def test_earlier_authors_are_read_as_far_as_a_clone_goes(project, tmp_path, option, reached):
+    project.switch("main")
+    project.commit("Go on", GIT_AUTHOR_NAME="Kim")
+    project.branch("work")
+    project.commit("Add", {"new.txt": "new\n"})
+    project.git("config", "uploadpack.allowFilter", "true")
+    project.git("clone", option, f"file://{project.path}", tmp_path / "clone")
+    change = GitReader(tmp_path / "clone").read_branch("HEAD~", "HEAD")
+    assert [name for name, _ in change.earlier_authors] == ["Kim", "Ada Example"][:reached]
+
+
+def test_earlier_authors_stay_out_of_reports_and_staged_changes(project):
+    project.switch("main")
+    project.commit("Go on", GIT_AUTHOR_NAME="Quentin", GIT_AUTHOR_EMAIL="quentin@example.com")
+    project.branch("work")
+    assert read(project).earlier_authors == ()
+    project.commit("Add", {"new.txt": "new\n"})
+    assert read(project).earlier_authors[0] == ("Quentin", "quentin@example.com")
+    assert "quentin" not in str(project.report()).lower()
+    assert GitReader(project.path).read_staged("main").earlier_authors == ()
+
+
 def test_a_merge_holds_only_its_own_lines(project):
     project.commit("Ours", {"a.txt": "ours\n" + BODY})
     project.switch("main")

@@ -39,10 +39,10 @@ async def read(github, shop, tmp_path, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(clones))
     hosts = Hosts.from_api_url(github.url)
 
-    async def read(pull, wanted=(), scanned=None):
+    async def read(pull, wanted=(), scanned=None, merge_group=None):
         token = UserToken(github.installation_token(shop.installation))
         remote = Repository(Client(session, hosts, token, Patience(first_pause=0)), "acme/shop")
-        state = await read_state(remote, pull.number)
+        state = await read_state(remote, pull.number, merge_group=merge_group)
         async with Comparisons(remote) as comparisons, GitHubReader(remote, comparisons, state) as reader:
             return await reader.complete(await reader.outline(), scanned or {}, wanted)
 
@@ -63,7 +63,7 @@ def essence(change):
         }
 
     commits = [(each.sha, each.author, each.message, each.parents, of(each.files)) for each in change.commits]
-    return change.base, change.head, of(change.files), commits, change.unscanned
+    return change.base, change.head, of(change.files), commits, change.unscanned, change.earlier_authors
 
 
 def assert_as_local(change, repository):
@@ -234,6 +234,77 @@ async def test_a_merged_pull_request_is_compared_with_the_base_as_it_was(reposit
     repository.branch("main", head)
     pull.merge(head)
     assert [file.path for file in (await read(pull)).files] == ["new.txt"]
+
+
+def commit_by(repository, name, year, files=None):
+    date = f"{year}-01-01T00:00:00Z"
+    author = {"GIT_AUTHOR_NAME": name, "GIT_AUTHOR_EMAIL": f"{name}@example.com"}
+    return repository.commit("Work", files, GIT_AUTHOR_DATE=date, GIT_COMMITTER_DATE=date, **author)
+
+
+def earlier_names(change):
+    return [name for name, _ in change.earlier_authors]
+
+
+async def test_earlier_authors_are_the_latest_hundred_before_the_branch_began(
+    github, repository, shop, read, by_git
+):
+    add_commits(repository, 120)
+    repository.git("reset", "--hard")
+    repository.branch("side")
+    commit_by(repository, "Zoë", 2002)
+    repository.branch("main", "feature")
+    commit_by(repository, "Kim", 2001, {".mailmap": "Other <other@example.com> <Kim@example.com>\n"})
+    repository.git("merge", "--no-ff", "--no-commit", "side")
+    commit_by(repository, "Merger", 2003)
+    repository.branch("feature")
+    commit_by(repository, "Mona", 2004, {"new.txt": "new\n"})
+    repository.switch("main")
+    commit_by(repository, "Later", 2005)
+    repository.switch("feature")
+    repository.git("merge", "--no-edit", "main")
+    repository.git("config", "i18n.logOutputEncoding", "latin1")
+    change = await read(shop.open_pull("feature"))
+    assert_as_local(change, repository)
+    assert earlier_names(change) == ["Merger", "Zoë", "Kim", *["A"] * 97]
+    assert change.earlier_authors[2] == ("Kim", "Kim@example.com")
+    assert sum("history(" in call.graphql for call in github.log.api_calls) == 1
+
+
+async def test_earlier_authors_when_an_older_branch_was_merged_in(repository, shop, read):
+    commit_by(repository, "Side", 2001, {"side.txt": "side\n"})
+    repository.branch("side")
+    repository.switch("main")
+    commit_by(repository, "Kim", 2002)
+    repository.branch("feature")
+    commit_by(repository, "Mona", 2003, {"new.txt": "new\n"})
+    repository.git("merge", "--no-edit", "side")
+    change = await read(shop.open_pull("feature"))
+    assert_as_local(change, repository)
+    assert earlier_names(change) == ["Kim", "Ada Example"]
+
+
+@pytest.mark.parametrize(("squashed", "expected"), [(True, ["Kim", "Ada Example"]), (False, ["Ada Example"])])
+async def test_earlier_authors_of_a_merge_group(github, repository, shop, read, squashed, expected):
+    commit_by(repository, "Mona", 2001, {"new.txt": "new\n"})
+    pull = shop.open_pull("feature")
+    repository.switch("main")
+    commit_by(repository, "Kim", 2002)
+    repository.branch("queue")
+    repository.git("merge", "--no-commit", "--squash" if squashed else "--no-ff", "feature")
+    group = shop.queue([pull], repository.commit("Queue"))
+    change = await read(pull, merge_group=(group.base, group.head))
+    assert change.earlier_authors == GitReader(repository.path).read_branch("main", "queue").earlier_authors
+    assert earlier_names(change) == expected
+    assert sum("history(" in call.graphql for call in github.log.api_calls) == 1
+
+
+@pytest.mark.parametrize("field", ["history", "parents", "email"])
+async def test_a_failure_to_list_earlier_authors_costs_nothing_else(github, repository, shop, read, field):
+    repository.commit("Add", {"new.txt": "new\n"})
+    github.faults.add("POST /graphql", "partial", field=field, times=None)
+    change = await read(shop.open_pull("feature"))
+    assert (change.earlier_authors, change.unscanned, len(change.files)) == ((), (), 1)
 
 
 async def test_settings_come_from_the_organisation_and_the_default_branch(
