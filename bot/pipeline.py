@@ -56,9 +56,13 @@ async def check_remote(
 ) -> Report:
     from asyncio import to_thread  # slow to import, and a local check does without
 
+    from bot.analysis.suggestions import commits_after_snippets
+
     outline = await reader.outline()
     version = _cache_version(outline) if cache else ""
-    scanned = await cache.load(version, [commit.sha for commit in outline.commits]) if cache else {}
+    cached = await cache.load(version, [commit.sha for commit in outline.commits]) if cache else {}
+    needed_whole = await to_thread(commits_after_snippets, outline) if cached and outline.comments else ()
+    scanned = {sha: commit for sha, commit in cached.items() if sha not in needed_whole}
     wanted = () if only else await to_thread(wanted_paths, outline)
     change = await reader.complete(outline, scanned, wanted)
 
@@ -67,7 +71,7 @@ async def check_remote(
 
     analysis = await analysed(change)
     if cache and not change.unscanned:  # a commit that could not be read at all looks empty
-        await cache.save(version, [commit for commit in analysis.cacheable if commit.sha not in scanned])
+        await cache.save(version, [commit for commit in analysis.cacheable if commit.sha not in cached])
     if amended := await reader.reconsider(change, analysis.report):
         analysis = await analysed(amended)
     return analysis.report

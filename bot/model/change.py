@@ -50,6 +50,7 @@ class Commit(Struct, frozen=True):
     scanned: ScannedCommit | None = None
     committer: str = ""
     committer_email: str = ""
+    committed_at: int = 0  # Unix time, by the committer's clock
 
     @property
     def is_merge(self) -> bool:

@@ -29,7 +29,7 @@ class ReviewComment(Struct, frozen=True):
     original_line: int | None = None
     original_start_line: int | None = None
     diff_hunk: str = ""
-    original_commit_id: str | None = None
+    original_commit_id: str | None = None  # the head when it was written; also known off the diff
     pasted: bool = False  # a Markdown file given with --suggestions
     error: str = ""  # why it could not be read; it then counts as one ERROR item
 
@@ -42,6 +42,7 @@ class SuggestionResult(Struct, frozen=True):
     url: str | None = None
     author: str = ""
     reason: str = ""  # why it is NE, CC or ERROR
+    markdown_line: int | None = None  # where its block starts in a Markdown file given with --suggestions
 
 
 class SuggestionSummary(Struct, frozen=True):

@@ -167,8 +167,11 @@ def _dismissals(findings: Sequence[Finding]) -> list[str]:
 def _suggestions(report: Report) -> str:
     if not report.suggestions:
         return ""
-    unapplied = [item for item in report.suggestions.items if item.patch_class == "PN"]
-    links = (_link(_code(item.path) if item.path else "a snippet", item.url) for item in unapplied[:SHOWN])
+    unapplied = [(n, item) for n, item in enumerate(report.suggestions.items, 1) if item.patch_class == "PN"]
+    links = (
+        _link(f"no. {n} ({_code(item.path) if item.path else wording.snippet_name(item)})", item.url)
+        for n, item in unapplied[:SHOWN]
+    )
     still_open = f" Open: {_listed(links, len(unapplied) - SHOWN)}." if unapplied else ""
     return f"{wording.suggestion_count(report.suggestions)}.{still_open}"
 

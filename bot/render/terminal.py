@@ -73,11 +73,14 @@ class _Layout:
     def extras(self) -> Iterator[str]:
         if suggestions := self.report.suggestions:
             yield f"{wording.suggestion_count(suggestions)}:"
-            for item in suggestions.items:
+            width = len(str(len(suggestions.items)))
+            for number, item in enumerate(suggestions.items, 1):
                 lines = f":{item.lines[0]}" if item.lines else ""
-                details = (f"{item.path}{lines}" if item.path else "a snippet", item.reason, item.url or "")
+                place = f"{item.path}{lines}" if item.path else ""
+                name = wording.snippet_name(item) if item.markdown_line or not place else ""
+                details = "  ".join(filter(None, (name, place, item.reason, item.url)))
                 yield terminal_text(
-                    f"  {item.patch_class:5} {item.similarity:4.0%}  {'  '.join(filter(None, details))}"
+                    f"  {number:{width}}. {item.patch_class:5} {item.similarity:4.0%}  {details}"
                 )
         for file, text in wording.code_patterns(self.report):
             yield terminal_text(f"{file.path}: {text}")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bot.model.files import SOURCE_TYPES
 from bot.model.finding import Finding, Place
 from bot.model.report import FileReport, Report
-from bot.model.suggestion import SuggestionSummary
+from bot.model.suggestion import SuggestionResult, SuggestionSummary
 
 _PLACE_NAMES = {"message": "commit message", "title": "title", "body": "description"}
 _OTHER_CLASSES = {
@@ -111,6 +111,10 @@ def suggestion_count(suggestions: SuggestionSummary) -> str:
         f"{suggestions.totals[key]} {name}" for key, name in _OTHER_CLASSES.items() if suggestions.totals[key]
     ]
     return f"{applied} ({', '.join(others)})" if others else applied
+
+
+def snippet_name(item: SuggestionResult) -> str:
+    return f"the snippet at line {item.markdown_line}" if item.markdown_line else "a snippet"
 
 
 def ranked_files(report: Report) -> list[tuple[FileReport, str, str, str]]:

@@ -157,3 +157,17 @@ def test_a_forbidden_file_has_one_finding(project):
     project.stage({"shop/cart.py": "cart = 1\n", ".env": "DEBUG=1\n"})
     findings = project.findings("--staged", "--task", "Add shop/cart.py", path=".env")
     assert [finding["rule"] for finding in findings] == ["secret-file"]
+
+
+def test_open_snippets_can_be_told_apart(project, tmp_path):
+    project.commit("Add", {"a.py": "pass\n"})
+    chat = tmp_path / "chat.md"
+    chat.write_text(
+        "Try\n```py\nround_to_cents(total)\n```\n```\n$ ls\n```\nor\n```py\nadd_fee(order)\n```\n"
+    )
+    assert project.check("--suggestions", chat).output.splitlines()[-2:] == [
+        "  1. PN      0%  the snippet at line 2",
+        "  2. PN      0%  the snippet at line 9",
+    ]
+    comment = project.check("--suggestions", chat, "--format", "markdown").output
+    assert "Open: no. 1 (the snippet at line 2), no. 2 (the snippet at line 9)." in comment

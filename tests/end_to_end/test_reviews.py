@@ -48,6 +48,7 @@ def test_a_burst_of_suggestions_causes_one_update_and_shows_in_the_totals(github
         assert github.events.review_comment(suggestion).send(server.webhook_url) == 202
     wait_until(lambda: pull.requested_reviewers and github.log.idle_seconds > 2.5, PATIENCE, "the update")
     assert "0 of 3 suggestions applied" in comment.body
+    assert f"[no. 3 (`shop/cart.py`)]({pull.html_url}#discussion_r{suggestion.id})" in comment.body
     assert (len(comment.edits), pull.labels, pull.check_run.conclusion) == (1, ["Waiting"], "neutral")
 
     applied = "\n".join(["items = []", *SUGGESTED.values(), ""])

@@ -53,7 +53,7 @@ class Judge:
             if outcome is None:
                 continue
             if proposal.kind != "commands" or outcome.patch_class == "PA" or asks_about_commands:
-                results.append(_result(comment, path, outcome))
+                results.append(_result(comment, path, outcome, proposal.line))
         return results
 
     def _guarded_outcome(
@@ -62,7 +62,7 @@ class Judge:
         if len(proposal.lines) > MAX_SUGGESTION_LINES:
             return Outcome("CC", reason=f"it is over the limit of {MAX_SUGGESTION_LINES} lines")
         try:
-            if proposal.kind == "replacement" and path and comment.side != "LEFT":
+            if path and proposal.has_place(comment):
                 return self._replacement_outcome(comment, proposal, path)
             return self._snippet_outcome(comment, proposal, path)
         except Exception as error:
@@ -129,7 +129,9 @@ class Judge:
         return AddedCode(self._change, LaterEdits(self._change, self._paths))
 
 
-def _result(comment: ReviewComment, path: str | None, outcome: Outcome) -> SuggestionResult:
+def _result(
+    comment: ReviewComment, path: str | None, outcome: Outcome, line: int | None = None
+) -> SuggestionResult:
     # Only what is there in full may show as 1, whatever the rounding.
     ceiling = 1.0 if outcome.patch_class == "PA" and outcome.similarity > 0.9999 else 0.99
     return SuggestionResult(
@@ -140,4 +142,5 @@ def _result(comment: ReviewComment, path: str | None, outcome: Outcome) -> Sugge
         url=comment.url,
         author=comment.author,
         reason=outcome.reason,
+        markdown_line=line if comment.pasted else None,
     )

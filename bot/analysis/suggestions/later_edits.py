@@ -5,6 +5,8 @@ from functools import cached_property
 from bot.analysis.suggestions.paths import HeadPaths
 from bot.model.change import Change, Commit, FileChange
 
+MAX_LATER_COMMITS = 50  # the App reads them anew on every run, since its cache holds no code
+
 
 class LaterEdits:
     def __init__(self, change: Change, paths: HeadPaths) -> None:
@@ -16,15 +18,20 @@ class LaterEdits:
         """A file's edits after a commit. None if they are not all at hand, as after a force push."""
         if since == self._change.head:
             return []
-        if since not in self._parents or self._change.unscanned:
+        commits = self.commits_after(since)
+        if not commits or self._change.unscanned:
             return None
-        earlier = self._ancestors(since)
-        later = [(commit, file) for commit, file in self._edits.get(path, []) if commit.sha not in earlier]
+        later = [(commit, file) for commit, file in self._edits.get(path, []) if commit.sha in commits]
         if any(
             file.unread or (commit.scanned and (file.additions or file.deletions)) for commit, file in later
         ):
             return None
         return [file for _, file in later]
+
+    def commits_after(self, since: str) -> set[str]:
+        """The commits whose hunks `of` needs. There are none for a commit that is gone, or too far back."""
+        later = self._parents.keys() - self._ancestors(since) if since in self._parents else set()
+        return later if len(later) <= MAX_LATER_COMMITS else set()
 
     def _ancestors(self, sha: str) -> set[str]:
         found, waiting = set(), [sha]

@@ -44,12 +44,18 @@ class Proposal(Struct, frozen=True):
     language: str = ""
     replaces: list[str] = []  # the old side of a `diff` block
     shown: tuple[str, ...] = ()  # in a conversation, the last blocks that the asker gave
+    line: int = 0  # of the block's opening fence in the comment
+
+    def has_place(self, comment: ReviewComment) -> bool:
+        """Whether it replaces given lines of a file. Any other is judged as a free snippet."""
+        return self.kind == "replacement" and bool(comment.path) and comment.side != "LEFT"
 
 
 class _Fence(Struct, frozen=True):
     language: str
     lines: list[str]
     introduction: str
+    line: int
     by_asker: bool = False
 
 
@@ -65,7 +71,7 @@ def proposals_in(comment: ReviewComment) -> list[Proposal]:
         if fence.by_asker:
             shown = (*shown, "\n".join(fence.lines))[-MAX_BLOCKS_SHOWN:]
         elif _proposes_code(fence, comment):
-            proposals.append(replace(_snippet(fence), shown=shown))
+            proposals.append(replace(_snippet(fence), shown=shown, line=fence.line))
     return proposals
 
 
@@ -90,7 +96,8 @@ def _fences(comment: ReviewComment) -> Iterator[_Fence]:
             if comment.pasted or not quote_depth:
                 language = re.split(r"[\s:{,]", token.info.strip().lower(), maxsplit=1)[0]
                 lines = token.content.removesuffix("\n").split("\n") if token.content else []
-                yield _Fence(language, lines, introduction, by_asker=position in askers_turns)
+                line = token.map[0] + 1 if token.map else 0
+                yield _Fence(language, lines, introduction, line, by_asker=position in askers_turns)
             introduction = ""
 
 

@@ -25,7 +25,7 @@ from bot.sources.hunks import own_files
 
 _DIFF_OPTIONS = ("-r", "--ignore-submodules=none", "-l1000")
 _RAW_OPTIONS = ("--raw", "-z", "--no-abbrev")
-_COMMIT_FORMAT = "--format=%x00%H%x00%P%x00%an%x00%ae%x00%cn%x00%ce%x00%B%x00"
+_COMMIT_FORMAT = "--format=%x00%H%x00%P%x00%an%x00%ae%x00%cn%x00%ce%x00%ct%x00%B%x00"
 # Like GitHub, %an and %ae ignore .mailmap.
 _EARLIER_AUTHORS_OPTIONS = (
     f"--max-count={EARLIER_COMMITS}",
@@ -132,7 +132,7 @@ class GitReader:
         order = ("--topo-order", "--reverse", f"--max-count={MAX_COMMITS + 1}")
         output = self.git.run("rev-list", *order, "--encoding=UTF-8", _COMMIT_FORMAT, head, f"^{base}", "--")
         fields = output.decode(errors="replace").split("\0")
-        records = (fields[start : start + 7] for start in range(1, len(fields), 8))
+        records = (fields[start : start + 8] for start in range(1, len(fields), 9))
         return [
             Commit(
                 sha,
@@ -142,8 +142,9 @@ class GitReader:
                 email,
                 committer=committer,
                 committer_email=committer_email,
+                committed_at=int(time or 0),
             )
-            for sha, parents, author, email, committer, committer_email, message in records
+            for sha, parents, author, email, committer, committer_email, time, message in records
         ]
 
     def _list_entries(self, command: str, *options: str, stdin: bytes = b"") -> list[list[Entry]]:

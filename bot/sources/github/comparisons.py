@@ -14,6 +14,7 @@ from bot.github.reply import Reply
 from bot.github.repository import Repository
 from bot.model.change import Commit
 from bot.model.limits import MAX_COMMITS
+from bot.model.timestamps import unix_time
 
 FILES_PER_PAGE = 300  # also where a comparison stops listing files, without saying so
 COMMITS_PER_PAGE = 100
@@ -130,7 +131,15 @@ def _commit(item: dict[str, Any]) -> Commit:
         author.get("email", ""),
         committer=committer.get("name", ""),
         committer_email=committer.get("email", ""),
+        committed_at=_time_of(committer),
     )
+
+
+def _time_of(signature: dict[str, Any]) -> int:
+    try:
+        return unix_time(signature.get("date") or "")
+    except ValueError:  # git takes any number for a date
+        return 0
 
 
 def _parents_first(commits: dict[str, Commit], head: str) -> tuple[Commit, ...]:

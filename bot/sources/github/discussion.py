@@ -1,13 +1,16 @@
 """What people wrote on a pull request: comments, reviews and review threads."""
 
 import asyncio
+from collections.abc import Sequence
 from typing import Any
 
 from msgspec import Struct, convert, field
 from msgspec.structs import replace
 
 from bot.github.repository import Repository
-from bot.model.suggestion import ReviewComment
+from bot.model.change import Commit
+from bot.model.suggestion import ReviewComment, has_fence
+from bot.model.timestamps import unix_time
 from bot.sources.github import queries
 from bot.sources.github.commands import Command, commands_in
 
@@ -37,6 +40,7 @@ class Comment(Struct, frozen=True, rename="camel"):
     url: str
     author: Actor = DELETED_ACCOUNT
     id: int = field(default=0, name="fullDatabaseId")
+    created_at: str | None = None  # asked for in the conversation only
     editor: Actor | None = None
     viewer_did_author: bool = False
     path: str | None = None
@@ -49,7 +53,7 @@ class Comment(Struct, frozen=True, rename="camel"):
     original_commit: dict[str, str] = {}
     commands: tuple[Command, ...] = ()
 
-    def as_review_comment(self, pull_request_author: Actor) -> ReviewComment:
+    def as_review_comment(self, pull_request_author: Actor, commits: Sequence[Commit]) -> ReviewComment:
         return ReviewComment(
             self.body,
             author=self.author.name,
@@ -62,8 +66,20 @@ class Comment(Struct, frozen=True, rename="camel"):
             original_line=self.original_line,
             original_start_line=self.original_start_line,
             diff_hunk=self.diff_hunk,
-            original_commit_id=self.original_commit.get("oid"),
+            original_commit_id=self.original_commit.get("oid") or self._head_when_written(commits),
         )
+
+    def _head_when_written(self, commits: Sequence[Commit]) -> str | None:
+        """GitHub ties the conversation to no commit. What was committed before a comment cannot answer it."""
+        if not (self.created_at and commits and has_fence(self.body)):
+            return None
+        written_at, head = unix_time(self.created_at), commits[-1].sha
+        for commit in reversed(commits):  # along first parents: a merged branch's commits were never the head
+            if commit.sha == head:
+                if commit.committed_at <= written_at:
+                    return head
+                head = commit.parents[0] if commit.parents else ""
+        return None
 
 
 def author_of(pull: dict[str, Any]) -> Actor:

@@ -15,8 +15,8 @@ EARLIER_AUTHORS = (
 _ACTOR = "{ __typename login }"
 _COMMENT = f"body url author {_ACTOR}"
 _NODES = {
-    "comments": f"{_COMMENT} fullDatabaseId viewerDidAuthor editor {_ACTOR}",
-    "reviews": _COMMENT,
+    "comments": f"{_COMMENT} createdAt fullDatabaseId viewerDidAuthor editor {_ACTOR}",
+    "reviews": f"{_COMMENT} originalCommit: commit {{ oid }}",
     "reviewThreads": f"""diffSide comments(first: 100) {{
         nodes {{ {_COMMENT} path line startLine originalLine originalStartLine diffHunk originalCommit {{ oid }} }}
     }}""",

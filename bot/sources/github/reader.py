@@ -53,7 +53,7 @@ class GitHubReader:
         state = self._state
         net = await self._diffs.net()
         comments = (
-            comment.as_review_comment(state.author)
+            comment.as_review_comment(state.author, net.commits)
             for comment in (*state.reviews, *state.conversation)
             if comment.body and not (comment.author.is_bot and OWN_COMMENT_MARKER in comment.body)
         )

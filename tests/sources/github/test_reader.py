@@ -62,7 +62,10 @@ def essence(change):
             for file in files
         }
 
-    commits = [(each.sha, each.author, each.message, each.parents, of(each.files)) for each in change.commits]
+    commits = [
+        (each.sha, each.author, each.committed_at, each.message, each.parents, of(each.files))
+        for each in change.commits
+    ]
     return change.base, change.head, of(change.files), commits, change.unscanned, change.earlier_authors
 
 

@@ -180,6 +180,7 @@ class PullNodes:
             "state": review.state,
             "createdAt": review.submitted_at or "2020-01-01T00:00:00Z",
             "submittedAt": review.submitted_at,
+            "commit": lambda: self.code.commit(review.commit),
         }
 
     def _thread(self, first):
