@@ -41,13 +41,14 @@ class GitReader:
     def read_branch(self, base: str | None, head: str, *, with_earlier_authors: bool = True) -> Change:
         """What `head` adds to its merge base with `base`, by default the default branch."""
         base = base or self.git.default_branch()
-        if head == "HEAD" and base is None and not self.git.find_commit(head):
+        head_sha, base_sha = self.git.find_commits(head, base or head)
+        if head == "HEAD" and base is None and not head_sha:
             raise InputError("This repository has no commits yet. To check what is staged, add --staged.")
-        head_sha = self.git.resolve(head)
+        head_sha = head_sha or self.git.resolve(head)  # which tells what is wrong
         if base is None:
             self.git.refuse_shallow("it has no default branch to compare with")
             raise InputError("Cannot tell the default branch. Name it with --base.")
-        base_sha = self.git.resolve(base)
+        base_sha = base_sha or self.git.resolve(base)
         try:
             merge_base = self.git.text("merge-base", base_sha, head_sha)
         except GitError:
