@@ -31,6 +31,7 @@ class Example(Struct):
     name: str
     label: str
     text: str
+    path: str = ""
 
 
 def labelled_files(clones: str, split: str) -> list[Example]:
@@ -41,7 +42,7 @@ def labelled_files(clones: str, split: str) -> list[Example]:
         owner, name = row["repository"].split("/")
         show = ["git", "-C", clones.format(owner=owner, name=name), "show", f"{row['commit']}:{row['path']}"]
         text = decode(subprocess.check_output(show))
-        examples.append(Example(owner, f"{row['repository']} {row['path']}", row["label"], text))
+        examples.append(Example(owner, f"{row['repository']} {row['path']}", row["label"], text, row["path"]))
     return examples
 
 
@@ -63,10 +64,14 @@ def renamed(example: Example) -> Example:
     return replace(example, text=ast.unparse(tree))
 
 
+def without_path(example: Example) -> Example:
+    return replace(example, path="")
+
+
 def score_labelled(examples: list[Example], show_errors: bool) -> None:
     answers: Counter[tuple[str, str]] = Counter()
     for example in examples:
-        found = profile(example.text, PYTHON)
+        found = profile(example.text, PYTHON, example.path)
         answers[example.label, found.pattern_type] += 1
         if show_errors and found.pattern_type != example.label:
             print(f"{example.name}: {example.label}, not {found.pattern_type} {found.evidence}")
@@ -87,7 +92,7 @@ def count_false_alarms(tree: Path) -> None:
     started = time.process_time()
     alarms = 0
     for path in files:
-        found = profile(decode(path.read_bytes()), PYTHON)
+        found = profile(decode(path.read_bytes()), PYTHON, path.relative_to(tree).as_posix())
         if found.pattern_type != "other":
             alarms += 1
             print(f"{path}: {found.pattern_type} {found.evidence}")
@@ -102,12 +107,17 @@ def main() -> None:
     parser.add_argument("--split", choices=("dev", "holdout"), default="dev")
     parser.add_argument("--errors", action="store_true", help="name the files that come out wrong")
     parser.add_argument("--renamed", action="store_true", help="rename every variable first")
+    parser.add_argument("--no-paths", action="store_true", help="hide each file's name and folder")
     parser.add_argument("--ordinary", type=Path, nargs="+", default=[], help="trees without market code")
     options = parser.parse_args()
     if not options.clones and not options.ordinary:
         parser.error("give --clones, --ordinary or both")
     if options.clones:
         examples = labelled_files(options.clones, options.split)
+        if not examples:
+            parser.error(f"no labelled file is in the split {options.split}")
+        if options.no_paths:
+            examples = list(map(without_path, examples))
         score_labelled(list(map(renamed, examples)) if options.renamed else examples, options.errors)
     for tree in options.ordinary:
         count_false_alarms(tree)

@@ -12,7 +12,7 @@ from collections import Counter
 import numpy as np
 from msgspec import Struct
 
-from benchmarks.code_patterns import Example, labelled_files, print_answers, renamed
+from benchmarks.code_patterns import Example, labelled_files, print_answers, renamed, without_path
 from bot.analysis.code.languages import PYTHON
 from bot.analysis.code.patterns import backtests, clues, market
 from bot.analysis.code.patterns.clues import Clues, Question
@@ -22,31 +22,31 @@ from bot.analysis.code.profile import profile
 from bot.analysis.code.source import Source
 
 FOR: dict[Question, str] = {
-    "backtest": "row loop, records written, records updated, records by row, backtest words, account words, "
+    "backtest": "row loop, backtest words, account words, "
     "costs words, performance words, trades words, position words, orders words, forward words, "
     "backtest functions, backtest header, loop over dates, engine calls, short driver, own engine, gains, script, "
-    "exits by row, tuning words, running totals, carried flags, later rows, compounding, gains by row, "
-    "recorded fields, equity curves",
+    "exits by row, tuning words, compounding, gains by row, "
+    "recorded fields, backtest name",
     "scanner": "row tests, neighbouring rows, masks, value tests, any test, share of tests, groups, "
     "scan words, picks words, limits words, latest words, signals words, scan functions, search functions, "
     "scan header, rules, rules on two values, rules on indicators, joined rules, rules by row, "
-    "share of rules, loop over symbols, candlestick functions, rankings, setups words",
+    "share of rules, loop over symbols, candlestick functions, rankings, setups words, scan name",
 }
 AGAINST: dict[Question, str] = {
     "backtest": "picks words, latest words, storage words, web words, tests words, live words, scan header, "
-    "support header, pages, data functions, metric functions, scan functions, joined rules, search functions",
+    "pages, data functions, metric functions, scan functions, joined rules, search functions, support name",
     "scanner": "size, account words, trades words, performance words, storage words, web words, tests words, "
-    "learning words, indicator functions, support header, pages, data functions, metric functions, "
-    "helpers' tests, engine calls, drawing words",
+    "learning words, indicator functions, pages, data functions, metric functions, "
+    "helpers' tests, engine calls, drawing words, support name",
 }
 USUAL_WEIGHT = 0.25
 PULL = 2.0
 # A clue that few owners use says more about them than about the code.
 MIN_OWNERS = 5
 # Helpers are a larger share of the sample than of the files whose pattern matters.
-HELPER_IMPORTANCE = 0.7
-# Each file is shown again with its variables renamed, so that the weights do not lean on their names.
-RENAMED_IMPORTANCE = 0.4
+HELPER_IMPORTANCE = 0.6
+# Each file is shown again with its variables renamed and no path, so that the weights do not lean on names.
+RENAMED_IMPORTANCE = 0.7
 STEPS = 800
 MOMENTUM = 0.96
 FOLDS = 10
@@ -62,13 +62,11 @@ def open_questions(examples: list[Example], importance: float) -> list[Row]:
     """The files that the weights have to decide."""
     rows = []
     for example in examples:
-        source = Source(example.text, PYTHON)
+        source = Source(example.text, PYTHON, example.path)
         program = Program(source)
         walks = find_walks(program)
-        if market.is_market_code(source.code) and not backtests.simulations(program, walks):
-            rows.append(
-                Row(example, clues.gather(source.text, program, clues.Shapes(program, walks)), importance)
-            )
+        if market.is_market_code(source.code, source.path) and not backtests.simulations(program, walks):
+            rows.append(Row(example, clues.gather(source, program, clues.Shapes(program, walks)), importance))
     return rows
 
 
@@ -112,7 +110,7 @@ def cross_validate(examples: list[Example], rows: list[Row]) -> None:
         clues.weights().update({question: fit(question, seen) for question in FOR})
         for example in examples:
             if example.owner in left_out:
-                answers[example.label, profile(example.text, PYTHON).pattern_type] += 1
+                answers[example.label, profile(example.text, PYTHON, example.path).pattern_type] += 1
     print_answers(answers)
 
 
@@ -120,7 +118,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--clones", required=True, help="where the labelled repositories are")
     examples = labelled_files(parser.parse_args().clones, "dev")
-    rows = open_questions(examples, 1) + open_questions(list(map(renamed, examples)), RENAMED_IMPORTANCE)
+    disguised = [without_path(renamed(example)) for example in examples]
+    rows = open_questions(examples, 1) + open_questions(disguised, RENAMED_IMPORTANCE)
     fitted = {question: fit(question, rows) for question in FOR}
     clues.WEIGHTS_FILE.write_text(json.dumps(fitted, indent=2) + "\n", encoding="utf-8")
     cross_validate(examples, rows)

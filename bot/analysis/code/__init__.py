@@ -34,7 +34,7 @@ def profiling(
     languages = {path: language for path in affordable if (language := language_of(path))}
     remarks: list[str] = []
     with isolated(
-        list(languages), lambda path: profile(decode(affordable[path]), languages[path])
+        list(languages), lambda path: profile(decode(affordable[path]), languages[path], path)
     ) as profiles:
         yield profiles, remarks
 

@@ -13,7 +13,18 @@ if TYPE_CHECKING:
 
 # No pattern can do without one of these, and most Python has none.
 _CLUES = (
-    *("pandas", "numpy", "df[", ".iloc[", ".loc[", ".rolling(", ".groupby(", ".iterrows(", ".itertuples("),
+    *(
+        "pandas",
+        "numpy",
+        "df[",
+        ".iloc[",
+        ".iat[",
+        ".loc[",
+        ".rolling(",
+        ".groupby(",
+        ".iterrows(",
+        ".itertuples(",
+    ),
     *('lose"]', "lose']", '"c"]', "'c']", "dates:", "backt", "Backtest", "handle_data", "handlebar"),
     *("zipline", "vectorbt", "yfinance", "talib", "akshare", "tushare", "baostock", "ccxt"),
     *("QCAlgorithm", "candle", "polars", "tradingview", "on_bar", ".high", 'lose")', "lose')", "收盘"),
@@ -21,8 +32,8 @@ _CLUES = (
 _SCAN_TERMS = ("ticker", "stock", "price", "volume", "gap", "close", "moving average", "breakout")
 
 
-def profile(text: str, language: Language) -> CodeProfile:
-    source = Source(text, language)
+def profile(text: str, language: Language, path: str = "") -> CodeProfile:
+    source = Source(text, language, path)
     days = lookback_days(source.code, daily_rows=False) if may_look_back(source.text) else 0
     broken_line = source.first_broken_line() if language is PYTHON else None
     match = _match(source, days, broken=broken_line is not None)

@@ -16,7 +16,8 @@ def span(node: SgNode) -> tuple[int, int]:
 
 
 class Source:
-    def __init__(self, text: str, language: Language) -> None:
+    def __init__(self, text: str, language: Language, path: str = "") -> None:
+        self.path = path
         self.text = text.replace("\r\n", "\n").replace("\r", "\n")
         self.language = language
         self._root = SgRoot(self.text, language.grammar).root()

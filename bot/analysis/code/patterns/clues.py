@@ -15,12 +15,13 @@ from bot.analysis.code.patterns.vocabulary import (
     DEFINITION,
     IN_CODE,
     IN_DEFINITIONS,
+    IN_FILE_NAME,
     IN_HEADER,
-    RECORDS,
     count_terms,
     fold,
     words_in,
 )
+from bot.analysis.code.source import Source
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 
@@ -44,13 +45,16 @@ class Shapes:
     def __init__(self, program: Program, walks: list[rows.Walk]) -> None:
         self.walks = walks
         self.conditions = find_conditions(program)
-        self.scans = rows.scanning_walks(program, walks, self.conditions)
         self.masks, self.value_tests = columns.column_filters(program, self.conditions)
+        # A mask filters whole columns, even inside a loop over dates.
+        masks = set(self.masks)
+        on_values = [condition for condition in self.conditions if condition.step.start not in masks]
+        self.scans = rows.scanning_walks(program, walks, on_values)
         self.rankings = columns.rankings(program)
         self.groups = columns.group_operations(program)
 
 
-def gather(text: str, program: Program, shapes: Shapes) -> Clues:
+def gather(source: Source, program: Program, shapes: Shapes) -> Clues:
     """Counts are damped, so that a long file does not win by length alone."""
     tests = (
         len(shapes.masks)
@@ -84,10 +88,17 @@ def gather(text: str, program: Program, shapes: Shapes) -> Clues:
         "rankings": bool(shapes.rankings),
         **{name: log1p(count) for name, count in backtests.habits(program, shapes.walks).items()},
         **_comparisons(program, shapes),
-        **_records_kept(program, shapes),
-        **_words(text, program.code),
+        **_words(source.text, program.code),
+        **_file_name(source.path),
         **_defined_names(program.code),
     }
+
+
+def talks_of_results(clues: Clues) -> bool:
+    """Without this, a loop over dates could be enough to tip a short file into being a backtest."""
+    return any(
+        clues[f"{topic} words"] for topic in ("backtest", "account", "performance", "trades", "orders")
+    )
 
 
 def says_yes(question: Question, clues: Clues) -> bool:
@@ -120,24 +131,15 @@ def _is_joined(code: str, condition: Condition) -> bool:
     return bool(_AND.match(code, condition.step.start + len(condition.step.text)))
 
 
-def _records_kept(program: Program, shapes: Shapes) -> Clues:
-    """Names such as `cash` and `pnl` say more when they are written to, and most when that is at every row."""
-    writes = [step for step in program.steps if step.writes]
-    places = {
-        "records written": [step for step in writes if step.names],
-        "records updated": [step for step in writes if step.kind == "update" or ".cum" in step.text],
-        "records by row": [step for walk in shapes.walks for step in walk.reads if step.writes],
-    }
-    return {
-        name: log1p(count_terms(RECORDS, fold(" ".join({step.target for step in steps}))))
-        for name, steps in places.items()
-    }
-
-
 def _defined_names(code: str) -> Clues:
     """The words in the names of functions and classes, which weigh the same together however many there are."""
     stems = {word[:_STEM_LETTERS] for word in words_in(" ".join(DEFINITION.findall(code))) if len(word) > 2}
     return {f"defines {stem}": 2 / sqrt(len(stems) + 1) for stem in stems}
+
+
+def _file_name(path: str) -> Clues:
+    name = path.rpartition("/")[2].lower()
+    return {f"{topic} name": 1.5 * bool(count_terms(terms, name)) for topic, terms in IN_FILE_NAME.items()}
 
 
 def _words(text: str, code: str) -> Clues:

@@ -18,6 +18,8 @@ _FLAG_COLUMN = re.compile(r"""\[~?(\w+)\[["'][^"'\n]{1,40}["']\]\]""")
 _METHOD_MASKS = (
     re.compile(r"""\.query\(f?["'][^"'\n]{0,200}[<>]"""),
     re.compile(r"\[\(?[\w.]{1,40}\.(?:gt|lt|ge|le|between)\("),
+    # TA-Lib's candlestick functions mark a pattern in whole columns.
+    re.compile(r"\.CDL\w{1,30}\(\w{1,40}[\[.]"),
 )
 _RANKED = re.compile(r"""\.(?:sort_values|nlargest)\([^()]{0,40}(?i:score|momentum|rank)""")
 _GROUPED = re.compile(r"""\.groupby\([^()]{0,60}(?i:ticker|symbol)(?![^()]{0,30}\)\.(?:size|count)\()""")
@@ -34,7 +36,10 @@ def column_filters(program: Program, conditions: list[Condition]) -> tuple[list[
     latest_tests = []
     for condition in conditions:
         step, on_prices = condition.step, condition.on_market or "cell" in condition.subjects
-        if condition.against_zero and not condition.on_market:
+        # A price or a volume is compared with zero to clean the data.
+        if condition.against_zero and not (
+            condition.on_market and condition.subjects & {"indicator", "move", "company"}
+        ):
             continue
         before = program.code[max(step.start - 60, 0) : step.start]
         if _CHOOSES_VALUE.match(program.code, step.start + len(step.text)):

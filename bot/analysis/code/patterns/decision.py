@@ -25,7 +25,7 @@ _GENERIC_PATTERNS: dict[Pattern, str] = {
 def decide(source: Source, *, on_market: bool, long_lookback: bool, broken: bool) -> Found | None:
     program = Program(source)
     walks = rows.find_walks(program)
-    found = _from_tree(source.text, program, walks, long_lookback) if on_market else None
+    found = _from_tree(source, program, walks, long_lookback) if on_market else None
     found = found or _unmistakable(program, walks)
     # A broken loop leaves its comparisons behind, which then look like filters.
     if broken and on_market and (not found or found[0] == "model-a"):
@@ -35,28 +35,31 @@ def decide(source: Source, *, on_market: bool, long_lookback: bool, broken: bool
     return found
 
 
-def _from_tree(text: str, program: Program, walks: list[rows.Walk], long_lookback: bool) -> Found | None:
+def _from_tree(source: Source, program: Program, walks: list[rows.Walk], long_lookback: bool) -> Found | None:
     if positions := backtests.simulations(program, walks):
         return "backtest", positions, [_BACKTEST_NOTE]
     shapes = clues.Shapes(program, walks)
-    found = clues.gather(text, program, shapes)
-    if clues.says_yes("backtest", found):
+    found = clues.gather(source, program, shapes)
+    if clues.says_yes("backtest", found) and clues.talks_of_results(found):
         return (
             "backtest",
             backtests.bookkeeping(program) or [walk.loop.start for walk in walks],
             [_BACKTEST_NOTE],
         )
-    if positions := searches.level_lookups(program, walks):
+    if positions := searches.level_lookups(program, walks, on_market=True):
         return "model-c", positions, [_LEVEL_NOTE]
     if not clues.says_yes("scanner", found):
         return None
     if positions := searches.repeated_searches(program, walks, shapes.scans, long_lookback=long_lookback):
         return "model-c", positions, [_LEVEL_NOTE]
-    if shapes.scans:
+    if shapes.scans and rows.is_main_work(program, shapes.scans, shapes.conditions):
         return _row_iteration(max(shapes.scans, key=lambda walk: len(walk.tests)))
     on_market = [condition.step.start for condition in shapes.conditions if condition.on_market]
     if positions := (shapes.masks + shapes.value_tests + shapes.groups + shapes.rankings) or on_market:
-        notes = ["Filters on whole columns, with no loop over rows"]
+        notes = [
+            "Filters on whole columns"
+            + ("; a loop over rows only helps" if shapes.scans else ", with no loop over rows")
+        ]
         if shapes.groups:
             notes.append("Works on all symbols at once, in groups")
         return "model-a", positions, notes
@@ -65,7 +68,9 @@ def _from_tree(text: str, program: Program, walks: list[rows.Walk], long_lookbac
 
 def _unmistakable(program: Program, walks: list[rows.Walk]) -> Found | None:
     """The two shapes that count whatever else the file holds, even if no column names a price."""
-    if positions := searches.level_lookups(program, [walk for walk in walks if "date" in walk.loop.over]):
+    if positions := searches.level_lookups(
+        program, [walk for walk in walks if "date" in walk.loop.over], on_market=False
+    ):
         return "model-c", positions, [_LEVEL_NOTE]
     return next((_row_iteration(walk) for walk in walks if walk.takes_neighbours), None)
 

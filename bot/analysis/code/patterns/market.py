@@ -8,7 +8,7 @@ import re
 from bot.analysis.code.patterns.vocabulary import count_terms, fold
 
 _CLOSING_PRICE = "close|收盘|收盤|종가|終値"
-_INDICATORS = r"[es]ma\d*|ma\d+|vwap|atr\d*|rsi\d*|macd|ticker|pnl|sharpe|涨跌幅|换手率|最新价"
+_INDICATORS = r"roe|[es]ma\d*|ma\d+|vwap|atr\d*|rsi\d*|macd|ticker|pnl|sharpe|涨跌幅|换手率|最新价"
 _FIELDS = "open|high|low|volume|price|gap|symbol|returns?|positions?|signals?|成交量"
 _LIBRARIES = (
     "yfinance|talib|pandas_ta|ta|pandas_datareader|pandas_market_calendars|polygon|alpaca|alpaca_trade_api|"
@@ -18,14 +18,15 @@ _LIBRARIES = (
 _TELLING_PAIRS = (
     {"open", "high"},
     {"open", "low"},
-    *({"price", other} for other in ("volume", "returns", "position", "positions", "signal", "signals")),
+    *({"price", other} for other in ("returns", "position", "positions", "signal", "signals")),
 )
 # One of these may be chance, as `ticker` is in plotting code, but not three.
 _TRADE_TALK = (
     "ticker ohlc backtest candle stock stoploss entryprice exitprice buyprice sellprice bidprice polygon.io "
     "sharpe drawdown pnl slippage winrate macd cagr portfolio takeprofit bullish breakout tradingstrategy "
     "cerebro handledata handlebar ordertarget ordershares setuniverse setbenchmark initialcash "
-    "setholdings setcash"
+    "setholdings setcash marketcap peratio dividendyield bollinger crossover klines tradingview nasdaq nifty "
+    "oversold overbought .pctchange( .cumprod( .cummax( headshoulder doubletop doublebottom engulfing"
 )
 _MUCH_TALK = 3
 
@@ -35,6 +36,8 @@ _KEY = re.compile(
     r"""|\.(Close|close(?=[.\[]| *[-+*/<>])|[Hh]igh|[Ll]ow|[Vv]olume)\b(?!\()"""
 )
 _WORD = re.compile(r"[a-z]+\d*|收[盘盤]|종가|終値|成交量|涨跌幅|换手率|最新价")
+# The day on which a ticket was closed is no closing price.
+_MOMENT = re.compile(r"(?:open|close)_?(?:date|at\b)")
 _SURE_COLUMN = re.compile(f"{_CLOSING_PRICE}|{_INDICATORS}")
 _LIKELY_COLUMN = re.compile(_FIELDS)
 _INDICATOR_NAME = re.compile(r"(?<![a-z])(?:[es]ma|rsi|atr|macd|vwap)(?![a-z])")
@@ -42,7 +45,7 @@ _IMPORT = re.compile(rf"(?:import|from) (?:{_LIBRARIES})\b(?![\w ]*=)")
 _RUNS_BACKTEST = re.compile(r"backtest(?<![a-z]backtest)\w*\(|Backtest\w*\(")
 # Forecasting libraries run backtests too.
 _WHAT_IS_TRADED = "trade trading symbol capital equity profit signal coin"
-_TABLES = "pandas numpy .iloc[ .loc[ df[ .rolling( .iterrows( .itertuples( .at[ .groupby( ].shift("
+_TABLES = "pandas numpy .iloc[ .loc[ df[ .rolling( .iterrows( .itertuples( .at[ .iat[ .groupby( ].shift("
 
 _INTRADAY = re.compile(
     r"""["'/](?:\d+ ?(?:m|min|minute|h|hour)|\d+t|minute|hour)["'/]|between_time\(|0?9:30|time\(9, ?30\)"""
@@ -51,9 +54,13 @@ _INTRADAY = re.compile(
 _DAILY = re.compile(r"""["'/](?:1 ?d|1 ?day|day|d)["'/]|daily|timeframe\.day""")
 
 
-def is_market_code(code: str) -> bool:
+def is_market_code(code: str, path: str) -> bool:
+    has_tables = count_terms(_TABLES, code) > 0
+    # A library that draws candlesticks compares prices too, but holds no table of them.
+    if "graph_objs" in code and not has_tables:
+        return False
     keys = {"".join(spellings) for spellings in _KEY.findall(code)}
-    words = set(_WORD.findall(" ".join(keys).lower()))
+    words = set(_WORD.findall(_MOMENT.sub("", " ".join(keys).lower())))
     sure = sum(1 for word in words if _SURE_COLUMN.fullmatch(word))
     likely = sum(1 for word in words if _LIKELY_COLUMN.fullmatch(word))
     # Data vendors shorten the columns of a bar to their initials.
@@ -67,9 +74,14 @@ def is_market_code(code: str) -> bool:
         return True
     if _RUNS_BACKTEST.search(code) and (talk > 1 or count_terms(_WHAT_IS_TRADED, folded)):
         return True
-    if count_terms(_TABLES, code):
-        paired = any(pair <= words for pair in _TELLING_PAIRS)
-        return sure > 0 or paired or (talk > 0 and likely + ("volume" in words) >= 2)
+    if has_tables:
+        if sure or any(pair <= words for pair in _TELLING_PAIRS):
+            return True
+        if likely >= 2 and count_terms("scan screen backtest", path.rpartition("/")[2].lower()):
+            return True
+        # A warehouse has stock too, but no symbols.
+        talk -= "stock" in folded and "symbol" not in words
+        return talk > 0 and likely + ("volume" in words) >= 2
     return sure >= 2 or (sure > 0 and likely + talk + len(set(_INDICATOR_NAME.findall(code))) >= 2)
 
 

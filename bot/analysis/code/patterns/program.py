@@ -2,8 +2,8 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property, lru_cache
 from typing import Literal
 
 from ast_grep_py import SgNode
@@ -31,8 +31,12 @@ _NODES = {
             "regex": "[<>]|== *(True|-?1|.(?i:buy|sell|long|short).)$|==.*(max|min)",
         },
         {"kind": "call", "has": {"field": "function", "regex": r"^(self\.)?\w+$|\.append$"}},
+        {"kind": "list_comprehension", "regex": r"(?s)(range|\.iterrows|\.itertuples)\(.*\sif\s"},
     ]
 }
+# Another object's method that is handed a row. Looking at every call's arguments is slow, so the text is asked first.
+_HANDED_ROW = r"[(, ]\w+\.iloc\[\w+\][,)]"
+_CALL_WITH_ROW = {"kind": "call", "has": {"field": "arguments", "regex": _HANDED_ROW}}
 # Strings, lengths and a row's symbol are skipped: what is fetched for a symbol is a new table, not that row.
 _NAME = re.compile(
     r"""["'][^"'\n]*["']|\blen\([^()]*\)"""
@@ -44,9 +48,10 @@ _BYSTANDER = re.compile(
     r"^_*(?:plot|draw|render|print|display|show|format|test)(?:_|$)|_plot$|^setup"
     r"|^_*(?:create|make|build|generate|save)_.*(?:chart|plot|report)"
 )
-_PARAMETER = re.compile(r"[(,]\s*(?!self\b)(\w+)(?=\s*[,:=)])")
-_RANGE_OR_COLUMN = re.compile(
-    r"""range\(|\[["'](?i:(?:adj )?close)["']\](?:\.values|\.to_?(?:list|numpy)\(\))?$"""
+_PARAMETER = re.compile(r"[(,]\s*(?!self\b|cls\b)(\w+)(?=\s*[,:=)])")
+_ROWS_OR_DATES = re.compile(
+    r"""range\(|\.index(?:\[.*\])?$|\.iter(?:rows|tuples)\(\)\)?$|^[\w.]*(?:pivot|peak|swing)\w*\("""
+    r"""|\[["'](?i:(?:adj )?close)["']\](?:\.values|\.to_?(?:list|numpy)\(\))?$"""
 )
 _ROW_KEY = re.compile(r"[\[,] *[\w .]+(?=[\]\[,)])")
 _TIME_OR_SIZE = re.compile(
@@ -80,8 +85,19 @@ class Block(Struct, frozen=True, gc=False):
     parameters: tuple[str, ...] = ()  # a function's, without `self`
 
 
+@lru_cache(maxsize=4096)
 def names_in(text: str) -> frozenset[str]:
     return frozenset(filter(None, _NAME.findall(text)))
+
+
+def _closure(first: Iterable[Block], next_to: Callable[[Block], set[Block]]) -> set[Block]:
+    reached = set(first)
+    pending = list(reached)
+    while pending:
+        new = next_to(pending.pop()) - reached
+        reached |= new
+        pending += new
+    return reached
 
 
 class Program:
@@ -103,19 +119,18 @@ class Program:
     def calls_in(self, block: Block) -> Iterator[tuple[Step, Block]]:
         """Each call of one of the file's own functions, with that function."""
         for step in self.steps_in(block):
-            if step.kind == "call" and (function := self._by_name.get(step.target.removeprefix("self."))):
+            if step.kind == "call" and (function := self._by_name.get(step.target.rpartition(".")[2])):
                 yield step, function
 
     def functions_reaching(self, positions: Iterable[int]) -> set[Block]:
         """The functions that hold one of `positions`, or call a function that does, however indirectly."""
         ordered = [*sorted(positions), len(self.code)]
-        pending = [f for f in self.functions if ordered[bisect_left(ordered, f.start)] < f.end]
-        reaching = set(pending)
-        while pending:
-            callers = self._callers.get(pending.pop(), set()) - reaching
-            reaching |= callers
-            pending += callers
-        return reaching
+        holders = (f for f in self.functions if ordered[bisect_left(ordered, f.start)] < f.end)
+        return _closure(holders, lambda function: self._callers.get(function, set()))
+
+    def functions_called(self, first: Iterable[Block]) -> set[Block]:
+        """These functions, and those that they call, however indirectly."""
+        return _closure(first, lambda function: {callee for _, callee in self.calls_in(function)})
 
     @cached_property
     def _by_name(self) -> dict[str, Block]:
@@ -132,7 +147,8 @@ class Program:
     def _read(self, source: Source) -> None:
         skip_until = 0
         open_loops: list[int] = []
-        for node in source.find_all(_NODES):
+        hands_rows = ".iloc[" in self.code and re.search(_HANDED_ROW, self.code)
+        for node in source.find_all({"any": [*_NODES["any"], _CALL_WITH_ROW]} if hands_rows else _NODES):
             start, end = span(node)
             if start < skip_until:
                 continue
@@ -144,34 +160,38 @@ class Program:
                 else:
                     parameters = tuple(_PARAMETER.findall(self._field(node, "parameters")))
                     self.functions.append(Block("function", start, end, name, parameters=parameters))
-            elif kind in ("for_statement", "while_statement"):
+            elif kind in ("for_statement", "while_statement", "list_comprehension"):
                 open_loops = [*(outer_end for outer_end in open_loops if outer_end > start), end]
                 if len(open_loops) > _MAX_LOOP_DEPTH:
                     skip_until = end
-                elif kind == "for_statement":
-                    self.loops.append(
-                        Block("for", start, end, self._field(node, "left"), self._iterable(node))
-                    )
                 else:
-                    self.loops.append(Block("while", start, end, "", self._field(node, "condition")))
+                    self.loops.append(self._loop(node, start, end))
             elif kind in _STEP_FIELDS:
                 step_kind, target, value = _STEP_FIELDS[kind]
                 self._add(step_kind, start, self._field(node, target), self._field(node, value))
             elif self._tests_values(start, end):
                 self._add("compare", start, "", self._cut(start, end))
 
+    def _loop(self, node: SgNode, start: int, end: int) -> Block:
+        if node.kind() == "while_statement":
+            return Block("while", start, end, "", self._field(node, "condition"))
+        header = next((child for child in node.children() if child.kind() == "for_in_clause"), node)
+        return Block("for", start, end, self._field(header, "left"), self._iterable(header))
+
     def _tests_values(self, start: int, end: int) -> bool:
-        """False for a comparison that picks a word, is only counted, or is about times and sizes."""
+        """False for a comparison that picks a word, guards a division, is only counted, or is about times and sizes."""
         if _PICKS_WORDING.search(self.code, max(start - 10, 0), start) or self.code.startswith(").sum(", end):
+            return False
+        if self.code.endswith(" if ", 0, start) and self.code.startswith("> 0 else", end - 3):
             return False
         # A date that only selects a row, as in `df.at[date, "close"]`, is not what is compared.
         return not _TIME_OR_SIZE.search(_ROW_KEY.sub("[", self._cut(start, end)))
 
     def _iterable(self, node: SgNode) -> str:
-        """What a `for` loop runs over, looked up if it is a variable that holds a range or a column."""
+        """What a `for` loop runs over, looked up if it is a variable that holds rows, dates or pivots."""
         over = self._field(node, "right")
         value = self._values.get(over, "")
-        return value if _RANGE_OR_COLUMN.search(value) else over
+        return value if _ROWS_OR_DATES.search(value) else over
 
     def _field(self, node: SgNode, name: str) -> str:
         child = node.field(name)

@@ -13,6 +13,9 @@ from bot.analysis.code.patterns.program import Block, Program, Step, names_in
 Role = Literal["date", "index"] | None
 RoleIn = Callable[[str, Block], Role]
 
+# A loop is a side job when the file has more than this many other rules for each of its tests.
+_RULES_PER_ROW_TEST = 4
+
 _OVER_ROWS = re.compile(
     r"""\.iter(?:_?rows|tuples)\(|\.to_dict\(.*records|\[["'](?:adj )?close["']\]"""
     r"""|(?<!ticker)(?<!symbol)(?<!code)["']\]\.(?:values\b(?!\()|to_numpy\()""",
@@ -21,16 +24,25 @@ _OVER_ROWS = re.compile(
 _NEIGHBOUR = re.compile(r"[\w (-]+[-+][\w )]+")
 _OVER_DATES = re.compile(r"\.index\b(?!\()|(?:\b|_)(?:dates|days|sessions|date_range)\b")
 _OVER_POSITIONS = re.compile(r"\b(?:a?range|enumerate)\(|\[\w+ *\+ *1 *:")
+# `stock_data` may well be one symbol's history, and `stocks` is not.
 _NOT_ROWS = re.compile(
-    r"ticker|symbol|stock|instrument|codes|column|file|batch|param|result|retr|attempt|simul|epoch|trial",
+    r"(?:ticker|symbol|stock|instrument)(?:s|_?list)|codes|column|file|batch|param|result|retr|attempt|simul"
+    r"|epoch|trial",
     re.I,
 )
-_OVER_LEVELS = re.compile(r"(?:\b|_)(?:pivots|peaks|troughs|swings|levels|zones|clusters)\b(?![.(])")
+_IN_STEPS = re.compile(r"range\(0, *[^,]+, *([\w.]+)\)")
+_FETCHES = re.compile(
+    r"(?:await )?[\w.]*(?:download|fetch|load_|read_(?:csv|sql)|DataReader|Ticker|\.(?:history|\w*bars?)\()"
+)
+_OVER_LEVELS = re.compile(
+    r"(?:\b|_)(?:pivots|peaks|troughs|swings|levels|zones|clusters)\b(?![.(])|(?:pivot|peak|swing)\w*\("
+)
 _GIVES_KEYS = re.compile(r"range\(|\.items\(")
 _BAR_FIELD = re.compile(r"""\b(\w+)(?:\.|\[["'])(?:[Hh]igh|[Ll]ow|[Cc]lose)\b(?!\(|["']\][.\[]|[.\[])""")
 _SYMBOL_FIELD = re.compile(r"""\b(\w+)(?:\.|\[["']|\.get\(["'])(?i:symbol|ticker|(?:ts_)?code|代码)\b""")
 _SUBSCRIPT = re.compile(r"(\b\w+|[\])])\[(?=([^\[\]]{1,60}))")
 _ROW_NUMBER = re.compile(r"\.iloc\[([^\[\]:,]{1,60})[\],]")
+_ROW_LABEL = re.compile(r"""\.(?:loc|at)\[(\w+), *["'](?i:open|high|low|close)["']""")
 _WHOLE_ROWS = re.compile(r"(?:[\w.]+\.iloc\[[\w +-]+\](?:, *)?)+")
 _CALLS_FUNCTION = re.compile(r"(?:self\.)?\w+\([^(),]+,")
 _DRAWS = re.compile(r"\b(?:plt|ax\w{0,3})\.\w+\(")
@@ -77,7 +89,9 @@ def find_walks(program: Program) -> list[Walk]:
 def scanning_walks(program: Program, walks: list[Walk], conditions: list[Condition]) -> list[Walk]:
     """The walks that weigh each row's values, themselves or through a helper."""
     weighing = {condition.step.start for condition in conditions if _weighs(condition)}
-    testers = program.functions_reaching(weighing)
+    # A helper that fetches its own table is given a symbol, not a row.
+    fetchers = program.functions_reaching(step.start for step in program.steps if _fetches(step))
+    testers = program.functions_reaching(weighing) - fetchers
     return [
         walk
         for walk in walks
@@ -88,6 +102,20 @@ def scanning_walks(program: Program, walks: list[Walk], conditions: list[Conditi
             or any(helper in testers for _, helper in calls_with_row(program, walk))
         )
     ]
+
+
+def is_main_work(program: Program, scans: list[Walk], conditions: list[Condition]) -> bool:
+    """False when the loops only find a level or a count for a scanner that tests its latest values."""
+    if any(walk.takes_neighbours for walk in scans):
+        return True
+    helpers = program.functions_called(
+        helper for walk in scans for _, helper in calls_with_row(program, walk)
+    )
+    by_row = {test.start for walk in scans for test in walk.tests}
+    by_row |= {step.start for helper in helpers for step in program.steps_in(helper)}
+    inside = sum(condition.step.start in by_row for condition in conditions if _weighs(condition))
+    outside = sum(condition.step.start not in by_row for condition in conditions if condition.is_rule)
+    return outside <= _RULES_PER_ROW_TEST * max(inside, 1)
 
 
 def _weighs(condition: Condition) -> bool:
@@ -113,6 +141,8 @@ def _as_walk(program: Program, loop: Block, role_in: RoleIn) -> Walk | None:
         cursor = names_in(loop.name) - {"_"}
     if not cursor or (_NOT_ROWS.search(loop.over) and not _OVER_ROWS.search(loop.over)):
         return None
+    if _takes_batches(loop, program.text_of(loop)):
+        return None
 
     gives = _what_it_gives(program, loop, cursor, role_in)
     walk = _follow_cursor(loop, cursor, steps, gives)
@@ -122,6 +152,15 @@ def _as_walk(program: Program, loop: Block, role_in: RoleIn) -> Walk | None:
     # Any other collection, such as a list of candidates, must hold row numbers.
     numbered = (index for step in walk.reads for index in _ROW_NUMBER.findall(step.text))
     return walk if any(names_in(index) & walk.positions for index in numbered) else None
+
+
+def _fetches(step: Step) -> bool:
+    return step.kind == "assign" and bool(_FETCHES.match(step.text))
+
+
+def _takes_batches(loop: Block, body: str) -> bool:
+    stride = _IN_STEPS.search(loop.over)
+    return stride is not None and f"[{loop.name}:{loop.name}+{stride[1]}]" in body.replace(" ", "")
 
 
 def _what_it_gives(program: Program, loop: Block, cursor: frozenset[str], role_in: RoleIn) -> Gives:
@@ -134,7 +173,9 @@ def _what_it_gives(program: Program, loop: Block, cursor: frozenset[str], role_i
         rows=bool(
             _OVER_ROWS.search(loop.over) or gives_bars or (gives_items and _OVER_LEVELS.search(loop.over))
         ),
-        dates=bool(_OVER_DATES.search(loop.over)) or "date" in {role_in(loop.name, loop), *roles_in_helpers},
+        dates=bool(_OVER_DATES.search(loop.over))
+        or (gives_items and loop.name in _ROW_LABEL.findall(body))
+        or "date" in {role_in(loop.name, loop), *roles_in_helpers},
         row_numbers="len(" in loop.over
         or ".shape[0]" in loop.over
         or ("range(" in loop.over and "index" in roles_in_helpers),
@@ -146,7 +187,7 @@ def _role(name: str, text: str) -> Role:
     """A date has a period taken from it, and an index stands in brackets."""
     if ("imedelta(" in text or "DateOffset(" in text) and name in _MOVED_BACK.findall(text):
         return "date"
-    uses = (f"[{name}]", f"[{name} ", f":{name}]", f": {name} + 1]")
+    uses = (f"[{name}]", f"[{name} ", f":{name}]", f": {name} + 1]", f":{name}+1]")
     return "index" if any(use in text for use in uses) else None
 
 
@@ -155,8 +196,9 @@ def _receivers(program: Program, loop: Block) -> Iterator[tuple[str, Block]]:
     for call, helper in program.calls_in(loop):
         arguments = [argument.strip() for argument in call.text.strip("()").split(",")]
         for name, given in zip(helper.parameters, arguments, strict=False):
-            if given == loop.name:
-                yield name, helper
+            keyword, _, value = given.rpartition("=")
+            if value == loop.name:
+                yield keyword or name, helper
 
 
 def _follow_cursor(loop: Block, cursor: frozenset[str], steps: list[Step], gives: Gives) -> Walk:
@@ -166,6 +208,9 @@ def _follow_cursor(loop: Block, cursor: frozenset[str], steps: list[Step], gives
     reads = []
     looks_back = False
     for step in steps:
+        # What is fetched at each turn is a new table: a symbol's history, or a day's market.
+        if _fetches(step):
+            continue
         indexes = _indexes(step.text, positions) if step.names & positions else []
         calls = step.kind == "call" or (gives.dates and _CALLS_FUNCTION.match(step.text))
         hands_over = (gives.row_numbers or gives.dates) and calls and step.names & cursor

@@ -1,6 +1,7 @@
 """The words of trading code, by topic. They are matched in lower case and without underscores."""
 
 import re
+from functools import lru_cache
 
 DEFINITION = re.compile(r"(?:def|class) (\w+)")
 # Scripts without spaces are cut into pairs of characters.
@@ -42,7 +43,12 @@ IN_DEFINITIONS = {
 IN_HEADER = {
     "backtest": "backtest back-test 回测 回測 백테스트",
     "scan": "scan screen 选股 選股 筛选 掃描 扫描 策略",
-    "support": "fetch download load chart plot util config indicator debug verify diagnos",
+}
+IN_FILE_NAME = {
+    "backtest": "backtest back_test simul 回测",
+    "scan": "scan screen detect pattern filter select signal strateg breakout 选股",
+    "support": "util config fetch load data plot chart report metric model route api indicator valid debug "
+    "check analy alert notif",
 }
 # What a simulation keeps track of.
 RECORDS = "strategyret stratret cumret cumulativeret buyandhold buyhold " + " ".join(
@@ -52,13 +58,15 @@ RECORDS = "strategyret stratret cumret cumulativeret buyandhold buyhold " + " ".
 
 def count_terms(terms: str, text: str) -> int:
     """How many different terms occur in a text that has been through `fold`."""
-    return sum(term in text for term in terms.split())
+    return len([term for term in terms.split() if term in text])
 
 
 def words_in(identifiers: str) -> list[str]:
     return [word.lower() for word in _WORD.findall(identifiers)]
 
 
+# The test for market data and the clues both ask for the whole file.
+@lru_cache(maxsize=1)
 def fold(text: str) -> str:
     """No term has a space in it, so each run of other characters is kept only once."""
-    return " ".join(set(text.lower().replace("_", "").split()))
+    return " ".join(set(text.lower().replace("_", "").replace("win rate", "winrate").split()))
