@@ -1,6 +1,6 @@
 """Turn a repository that uses Conventional Commits into labelled commits: the prefix is the label.
 
-python -m benchmarks.purpose.collect OWNER/NAME CLONE OUTPUT.jsonl.gz [--pull-requests]
+python -m benchmarks.purpose.collect OWNER/NAME CLONE OUTPUT.jsonl.gz [--pull-requests] [--per-type N]
 """
 
 import argparse
@@ -75,12 +75,13 @@ def main() -> None:
     for name in ("repository", "clone", "output"):
         parser.add_argument(name)
     parser.add_argument("--pull-requests", action="store_true", help="take the commits that HEAD lacks")
+    parser.add_argument("--per-type", type=int, help="keep at most this many commits of each type")
     arguments = parser.parse_args()
     if arguments.pull_requests:
         revisions, per_type = ["--all", "--not", "HEAD"], PULL_REQUEST_COMMITS_PER_TYPE
     else:
         revisions, per_type = ["HEAD"], COMMITS_PER_TYPE
-    commits = list(labelled_messages(arguments.clone, revisions, per_type))
+    commits = list(labelled_messages(arguments.clone, revisions, arguments.per_type or per_type))
     with gzip.open(arguments.output, "wt") as output:
         for start in range(0, len(commits), 100):
             batch = commits[start : start + 100]

@@ -6,11 +6,13 @@ from scipy.sparse import csr_matrix
 HIDDEN_UNITS = 12
 EPOCHS = 6
 BATCH = 256
-LEARNING_RATE = 0.1
+LEARNING_RATE = 0.13
 FEATURE_DROPOUT = 0.4
 HIDDEN_DROPOUT = 0.1
 # Added to a row's squared gradients, so that a rare feature takes small steps.
-DAMPING = 30
+DAMPING = 60
+# Authors' labels are noisy. An example counts by its label's probability, raised to this power.
+DOUBT = 0.3
 
 
 class Network:
@@ -54,8 +56,10 @@ class Network:
 
         errors = np.exp(scores - scores.max(axis=1, keepdims=True))
         errors /= errors.sum(axis=1, keepdims=True)
-        errors[np.arange(len(labels)), labels] -= 1
-        errors *= weights[:, None]
+        labelled = np.arange(len(labels)), labels
+        trust = weights * errors[labelled] ** DOUBT
+        errors[labelled] -= 1
+        errors *= trust[:, None]
         sum_gradient = np.hstack([errors, errors @ self.output.T * gates])
 
         row_gradient = inputs.T @ sum_gradient

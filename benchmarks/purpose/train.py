@@ -4,6 +4,7 @@ python -m benchmarks.purpose.train DATA.jsonl.gz... [--validate-on DATA.jsonl.gz
 """
 
 import argparse
+from array import array
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -23,33 +24,41 @@ from bot.model.files import Purpose
 # `chore` hides much test, documentation and build work.
 PRIOR: dict[Purpose, float] = {
     "feature": 16,
-    "bug_fix": 17,
-    "refactor": 15,
-    "documentation": 22,
-    "test": 19,
-    "performance": 7.5,
-    "maintenance": 14,
-    "style": 4,
+    "bug_fix": 17.5,
+    "refactor": 16,
+    "documentation": 18,
+    "test": 18,
+    "performance": 11.5,
+    "maintenance": 18,
+    "style": 6.5,
     "build": 9.5,
 }
 PURPOSES = tuple(PRIOR)
 
 # A feature must be this common, or it is one project's jargon.
-LEAST_COMMITS = 20
-LEAST_REPOSITORIES = 4
+LEAST_COMMITS = 40
+LEAST_REPOSITORIES = 10
 # Past this many commits of one type from one repository, each counts for less.
 PLENTY = 200
+# Commits on a pull request's branch are labelled with less care.
+PULL_REQUEST_WEIGHT = 0.5
+# One commit in this many is learnt a second time without its message, so that the files alone give an answer.
+WORDLESS_EVERY = 40
 NETWORKS = 3
 FOLDS = 4
 
 
+def with_wordless(examples: Sequence[Example]) -> list[Example]:
+    return [*examples, *(msgspec.structs.replace(each, message="") for each in examples[::WORDLESS_EVERY])]
+
+
 def feature_matrix(examples: Sequence[Example]) -> tuple[csr_matrix, np.ndarray]:
     """A row for each example, and the key of each column."""
-    keys, values, starts = [], [], [0]
+    keys, values, starts = array("I"), array("f"), [0]
     for example in examples:
         for group in features_of(example.message, example.files):
-            keys += map(feature_key, group.names)
-            values += [group.weight_of_each] * len(group.names)
+            keys.extend(map(feature_key, group.names))
+            values.extend([group.weight_of_each] * len(group.names))
         starts.append(len(keys))
     distinct, columns = np.unique(np.array(keys, np.uint32), return_inverse=True)
     return csr_matrix((np.array(values, np.float32), columns, starts)), distinct
@@ -59,10 +68,12 @@ def train(examples: Sequence[Example], inputs: csr_matrix, keys: np.ndarray) -> 
     labels = np.array([PURPOSES.index(example.purpose) for example in examples])
     _, repositories = np.unique([example.repository for example in examples], return_inverse=True)
     # A project's pull requests have other habits than its default branch.
-    habits = 2 * repositories + np.array([example.in_pull_request for example in examples])
+    in_pull_request = np.array([example.in_pull_request for example in examples])
+    habits = 2 * repositories + in_pull_request
     kinds = list(zip(habits.tolist(), (example.prefix for example in examples), strict=True))
     alike = Counter(kinds)
     weights = np.array([min(1, PLENTY / alike[kind]) ** 0.5 for kind in kinds], "f")
+    weights[in_pull_request] *= PULL_REQUEST_WEIGHT
 
     membership = csr_matrix((np.ones(len(examples)), (repositories, np.arange(len(examples)))))
     common = (inputs.getnnz(axis=0) >= LEAST_COMMITS) & (
@@ -91,7 +102,7 @@ def train(examples: Sequence[Example], inputs: csr_matrix, keys: np.ndarray) -> 
 
 
 def validate(examples: Sequence[Example], tested: Sequence[Example]) -> None:
-    everything = [*examples, *tested]
+    everything = with_wordless([*examples, *tested])
     inputs, keys = feature_matrix(everything)
     repositories = sorted({example.repository for example in tested}, key=str.lower)
     results = []
@@ -112,7 +123,8 @@ def main() -> None:
     if arguments.validate_on:
         validate(examples, read_examples([arguments.validate_on]))
         return
-    weights = train(examples, *feature_matrix(examples))
+    learnt = with_wordless(examples)
+    weights = train(learnt, *feature_matrix(learnt))
     Path(WEIGHTS_PATH).write_bytes(msgspec.msgpack.encode(weights))
     repositories = len({example.repository for example in examples})
     print(

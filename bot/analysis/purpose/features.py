@@ -25,7 +25,10 @@ _ROLE_OF_RULE = {
     "lock-file": "lock",
     "manifest": "manifest",
     "example": "example",
+    "example-data": "example",
     "example-folder": "example",
+    "nested-example": "example",
+    "demo-page": "example",
     "tooling-folder": "tooling",
     "scripts-folder": "tooling",
 }
@@ -57,16 +60,16 @@ def features_of(message: str, files: Sequence[FileStat]) -> list[FeatureGroup]:
     named = sorted(files, key=lambda file: -file.additions - file.deletions)[:MAX_NAMED_FILES]
     return [
         _group(1, [f"verb {verb}", f"opening {' '.join(words[:2])}", f"closing {' '.join(words[-1:])}"]),
-        _group(2, [f"word {word}" for word in words]),
-        _group(1, [f"pair {first} {second}" for first, second in pairwise(words)]),
+        _group(1.3, [f"word {word}" for word in words]),
+        _group(1.5, [f"pair {first} {second}" for first, second in pairwise(words)]),
         _group(1, chain.from_iterable(map(_letter_runs, tokens))),
-        _group(1, [f"body {word}" for word in body_words[:MAX_BODY_WORDS]]),
+        _group(1.4, [f"body {word}" for word in body_words[:MAX_BODY_WORDS]]),
         _group(1.5, _family_features(words, body_words, main, shape)),
         _group(1, _form(subject, body, tokens)),
         _group(1, [f"word-in {main} {word}" for word in words]),
         _group(1, [f"verb-in {main} {verb}", f"verb-shape {shape} {verb}", f"verb-roles {roles} {verb}"]),
         _group(1, [f"largest {largest} {main}", f"roles {roles}", f"shape-in {main} {shape}"]),
-        _group(1.5, chain.from_iterable(_path_features(file.path) for file in named)),
+        _group(1, chain.from_iterable(_path_features(file.path) for file in named)),
         _group(2, _size_features(by_role, main)),
         _group(1, _source_features(by_role.get("source", ()), tested="test" in by_role)),
     ]

@@ -19,7 +19,7 @@ _VERBS: dict[Purpose, str] = {
 _PURPOSE_OF_VERB = {verb: purpose for purpose, verbs in _VERBS.items() for verb in verbs.split()}
 # Plain projects mostly start with a capital; the words after a prefix mostly do not.
 CAPITAL_VERB_LOG_ODDS = 1.5
-LOWER_VERB_LOG_ODDS = 0.4
+LOWER_VERB_LOG_ODDS = 0.8
 
 # Without one of these, "Fix" and "Add" speak of tests, docs or the build.
 _PRODUCT_ROLES = frozenset({"source", "styling"})

@@ -61,6 +61,7 @@ def test_other_subjects_declare_nothing(message):
         ("Fix crash when the cart is empty", SOURCE, "bug_fix"),
         ("cart: Fixed totals", NEW_SOURCE, "bug_fix"),
         ("fixup! Fix crash when the cart is empty", SOURCE, "bug_fix"),
+        ("fix totals", [FileStat("src/cart.py", "modified", 1, 1)], "bug_fix"),
         ("Add coupons", NEW_SOURCE, "feature"),
         ("Add user search", SOURCE, "feature"),
         ("Coupons", NEW_SOURCE, "feature"),
@@ -75,6 +76,22 @@ def test_other_subjects_declare_nothing(message):
     ],
 )
 def test_an_undeclared_purpose_is_inferred(message, files, purpose):
+    assert commit_purpose(message, files) == purpose
+
+
+@pytest.mark.parametrize("message", ["", " \n", ".", "购物车", "Корзина"])
+@pytest.mark.parametrize(
+    ("files", "purpose"),
+    [
+        (SOURCE, "bug_fix"),
+        (NEW_SOURCE, "feature"),
+        ([FileStat("src/main/java/Cart.java", "modified", 2, 40)], "refactor"),
+        (edited("README.md"), "documentation"),
+        (edited("tests/test_cart.py"), "test"),
+        (edited(".github/workflows/ci.yml"), "build"),
+    ],
+)
+def test_without_english_words_the_files_decide(message, files, purpose):
     assert commit_purpose(message, files) == purpose
 
 
