@@ -2,6 +2,7 @@
 
 `code_patterns.tsv` names the files and their model-labelled patterns; the files stay in their own
 repositories. Clone those anywhere, and say where with a template such as `clones/{owner}/{name}`.
+The `dev` files were labelled whole, and the `excerpt` files from shortened listings.
 """
 
 import argparse
@@ -104,7 +105,7 @@ def count_false_alarms(tree: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--clones", help="where the labelled repositories are")
-    parser.add_argument("--split", choices=("dev", "holdout"), default="dev")
+    parser.add_argument("--split", choices=("dev", "excerpt", "holdout"), default="dev")
     parser.add_argument("--errors", action="store_true", help="name the files that come out wrong")
     parser.add_argument("--renamed", action="store_true", help="rename every variable first")
     parser.add_argument("--no-paths", action="store_true", help="hide each file's name and folder")

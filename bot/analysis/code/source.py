@@ -31,12 +31,21 @@ class Source:
         """The text with its comments and docstrings blanked, and all else at the same position."""
         pieces: list[str] = []
         position = 0
-        for start, end in map(span, self.find_all(self.language.prose)):
+        for start, end in self._prose_spans:
             if start >= position:
                 lines = self.text[start:end].split("\n")
                 pieces += self.text[position:start], "\n".join(" " * len(line) for line in lines)
                 position = end
         return "".join([*pieces, self.text[position:]])
+
+    @cached_property
+    def prose(self) -> str:
+        """The comments and docstrings."""
+        return "\n".join(self.text[start:end] for start, end in self._prose_spans)
+
+    @cached_property
+    def _prose_spans(self) -> list[tuple[int, int]]:
+        return list(map(span, self.find_all(self.language.prose)))
 
     def line_at(self, position: int) -> int:
         return self.text.count("\n", 0, position) + 1

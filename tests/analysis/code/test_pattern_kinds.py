@@ -129,9 +129,17 @@ POLARS_ROWS = """
             if row["rsi"] < 30 and row["volume"] > row["sma20_volume"]:
                 yield row
 """
+MASKS_IN_A_FRAMEWORK = """
+    from freqtrade.strategy import IStrategy
+
+    class Dip(IStrategy):
+        def populate_entry_trend(self, table, metadata):
+            table.loc[(table["rsi"] < 30) & (table["close"] > table["ema200"]), "enter_long"] = 1
+            return table
+"""
 CASES = {
     "backtest": [HOSTED_CLASS, HANDED_EACH_BAR, DRIVER, SPANISH, INSIDE_A_PAGE],
-    "model-a": [POLARS, DICTIONARIES, INDICATOR_LOOP, LISTED_RESULTS, RANKING],
+    "model-a": [POLARS, DICTIONARIES, INDICATOR_LOOP, LISTED_RESULTS, RANKING, MASKS_IN_A_FRAMEWORK],
     "model-b": [
         BAR_OBJECTS,
         POLARS_ROWS,
@@ -159,3 +167,43 @@ def test_the_kind_is_told_whatever_the_variables_are_called(profile_of, pattern,
         found = profile_of(variant)
         assert found.pattern_type == pattern
         assert bool(found.evidence) == (pattern != "other")
+
+
+PIVOTS_THEN_TESTS = """
+    import numpy as np
+    from scipy.signal import argrelextrema
+
+    def find_pivots(table):
+        peaks = argrelextrema(table["high"].values, np.greater, order=5)[0]
+        troughs = argrelextrema(table["low"].values, np.less, order=5)[0]
+        return peaks, troughs
+
+    def cluster_levels(prices, tolerance):
+        zones = []
+        for price in sorted(prices):
+            if zones and abs(price - zones[-1][-1]) / price < tolerance:
+                zones[-1].append(price)
+            else:
+                zones.append([price])
+        return [np.mean(zone) for zone in zones if len(zone) >= 2]
+
+    def detect_breakout(table):
+        peaks, troughs = find_pivots(table)
+        resistances = cluster_levels(table["high"].values[peaks], 0.01)
+        supports = cluster_levels(table["low"].values[troughs], 0.01)
+        close, before = table["close"].iloc[-1], table["close"].iloc[-2]
+        found = []
+        for level in resistances:
+            if before < level < close:
+                found.append(("resistance", level))
+        for level in supports:
+            if before > level > close:
+                found.append(("support", level))
+        return found
+"""
+
+
+def test_levels_that_are_found_first_and_then_tested_are_model_c(profile_of):
+    found = profile_of(PIVOTS_THEN_TESTS)
+    assert found.pattern_type == "model-c"
+    assert found.evidence and found.special_notes[0].startswith("Finds pivots or levels")

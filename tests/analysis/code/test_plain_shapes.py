@@ -28,6 +28,30 @@ def test_being_named_a_scanner_does_not_change_the_shape(title):
     assert profile(SHAPES[title], PYTHON, "scanner.py").pattern_type == title.split()[0]
 
 
+LOADER = """
+import pandas as pd
+import requests
+
+def fetch_bars(symbol):
+    response = requests.get(URL, params={"symbol": symbol})
+    response.raise_for_status()
+    bars = pd.DataFrame(response.json())
+    bars["Date"] = pd.to_datetime(bars["Date"])
+    bars["ema20"] = bars["Close"].ewm(span=20).mean()
+    bars["atr"] = (bars["High"] - bars["Low"]).rolling(14).mean()
+    return bars.set_index("Date")
+"""
+
+
+@pytest.mark.parametrize("title", [title for title in SHAPES if title.startswith("model")])
+def test_a_scanner_that_loads_its_own_prices_keeps_its_pattern(title):
+    assert profile(LOADER + SHAPES[title], PYTHON, "jobs/nightly.py").pattern_type == title.split()[0]
+
+
+def test_a_loader_alone_has_no_pattern():
+    assert profile(LOADER, PYTHON, "scanner/prices.py").pattern_type == "other"
+
+
 def test_a_name_shows_that_highs_and_lows_are_prices():
     assert profile(SHAPES[NEEDS_ITS_NAME], PYTHON, "weather.py").pattern_type == "other"
     assert profile(SHAPES[NEEDS_ITS_NAME], PYTHON, "inside_day_scan.py").pattern_type == "model-b"

@@ -8,13 +8,13 @@ from bot.analysis.code.patterns.rows import Walk
 from bot.analysis.code.patterns.vocabulary import DEFINITION, IN_CODE, RECORDS, count_terms, fold
 
 _FRAMEWORK = re.compile(
-    r"(?:import|from) (?:backtrader|backtesting|vectorbt|zipline|bt|pyalgotrade|freqtrade|jesse|lumibot)\b"
+    r"(?:import|from) (?:backtrader|backtesting|vectorbt|zipline|bt|pyalgotrade|jesse|lumibot)\b"
 )
 _USES_FRAMEWORK = re.compile(
     r"^class \w+\([\w.]*Strategy\b|\b(?:Cerebro|Backtest|run_algorithm|order_target\w*)\(|Portfolio\.from_",
     re.M,
 )
-_HOSTED_ALGORITHM = re.compile(r"^class +\w+\((?:QCAlgorithm|CtaTemplate|IStrategy|bt\.Strategy)", re.M)
+_HOSTED_ALGORITHM = re.compile(r"^class +\w+\((?:QCAlgorithm|CtaTemplate|bt\.Strategy)", re.M)
 # Any engine's strategy is a class that is called at every bar, and places orders.
 _BAR_METHOD = re.compile(r"def (?:next|on_?(?i:tick|bar|data|candle)s?)\(self")
 _OWN_ORDER = re.compile(r"self\.(?:buy|sell|order_target\w*|adjust_position|enter_?(?i:long|short))\(")
@@ -111,10 +111,11 @@ def habits(program: Program, walks: list[Walk]) -> dict[str, int]:
 
 
 def bookkeeping(program: Program) -> list[int]:
-    """Where each of a simulation's records is first written, or else where a backtest is called."""
+    """Where each of a simulation's records is first written, or else where a backtest or a record is named."""
     first_writes: dict[str, int] = {}
     for step in program.steps:
         if step.writes and count_terms(RECORDS, fold(step.target)):
             first_writes.setdefault(step.target, step.start)
     mentions = re.finditer(IN_CODE["backtest"].replace(" ", "|"), program.code, re.I)
-    return list(first_writes.values()) or [match.start() for match in mentions]
+    reads = (step.start for step in program.steps if count_terms(RECORDS, fold(step.text)))
+    return list(first_writes.values()) or [match.start() for match in mentions] or list(reads)

@@ -1,34 +1,28 @@
-"""Weighs what a file does and the words it uses, to tell backtests and scanners from their helpers."""
+"""What a file does and the words it uses, as named numbers for the model to weigh."""
 
 import re
-from functools import cache
 from math import log1p, sqrt
-from pathlib import Path
-from typing import Literal
 
-import msgspec
-
-from bot.analysis.code.patterns import backtests, columns, rows
-from bot.analysis.code.patterns.conditions import Condition, find_conditions
+from bot.analysis.code.patterns import backtests
+from bot.analysis.code.patterns.conditions import Condition
 from bot.analysis.code.patterns.program import Program
+from bot.analysis.code.patterns.shapes import Shapes
 from bot.analysis.code.patterns.vocabulary import (
     DEFINITION,
     IN_CODE,
     IN_DEFINITIONS,
     IN_FILE_NAME,
     IN_HEADER,
+    LEVELS,
     count_terms,
     fold,
     words_in,
 )
 from bot.analysis.code.source import Source
 
-WEIGHTS_FILE = Path(__file__).with_name("weights.json")
-
-Question = Literal["backtest", "scanner"]
 Clues = dict[str, float]
 
-_HEADER_CHARACTERS = 500
+_HEADER_CHARACTERS = 300
 _STEM_LETTERS = 6
 _SHORT_STEPS = 100
 _ENGINE = re.compile(
@@ -36,38 +30,42 @@ _ENGINE = re.compile(
 )
 _SYMBOLS = re.compile("(?i)ticker|symbol|stock|coin")
 _AND = re.compile(r"[\s)]*(?:and|&)")
+_IMPORT = re.compile(r"\n *(?:from|import) ([^\n(]*(?:\([^()]*\))?)")
+_IDIOMS = {
+    "the last row": ("[-1]",),
+    "rows before the last": ("[-2]", "[-3]", "[-4]"),
+    "the row before": ("-1]", "- 1]"),
+    "shifts": (".shift(",),
+    "joined masks": (") &", "& ("),
+    "peak finders": ("argrel", "find_peaks"),
+    "places of extremes": (".idxm", ".argm"),
+    "windows": (".rolling(", ".ewm("),
+    "yes or no": ("return True", "return False"),
+    "no result": ("return None",),
+    "runs": (".run(", " run_"),
+}
 _ROUTE = re.compile(r"@\w+\.(?:route|get|post)\(")
-
-
-class Shapes:
-    """What the syntax tree shows, whatever the variables are called."""
-
-    def __init__(self, program: Program, walks: list[rows.Walk]) -> None:
-        self.walks = walks
-        self.conditions = find_conditions(program)
-        self.masks, self.value_tests = columns.column_filters(program, self.conditions)
-        # A mask filters whole columns, even inside a loop over dates.
-        masks = set(self.masks)
-        on_values = [condition for condition in self.conditions if condition.step.start not in masks]
-        self.scans = rows.scanning_walks(program, walks, on_values)
-        self.rankings = columns.rankings(program)
-        self.groups = columns.group_operations(program)
 
 
 def gather(source: Source, program: Program, shapes: Shapes) -> Clues:
     """Counts are damped, so that a long file does not win by length alone."""
-    tests = (
-        len(shapes.masks)
-        + len(shapes.value_tests)
-        + len(shapes.groups)
-        + len(shapes.scans)
-        + len(shapes.rankings)
-    )
+    tests = len(shapes.filters) + len(shapes.scans)
     size = len(program.steps) + 1
     calls_engine = backtests.calls_engine(program)
+    imports = " ".join(_IMPORT.findall("\n" + program.code))
+    defined = DEFINITION.findall(program.code)
     is_script = "__main__" in program.code or not program.functions
     return {
         "bias": 1,
+        f"shaped like {shapes.pattern}": 2,
+        "second search": 2 * bool(shapes.searches),
+        "mainly row tests": 2 * shapes.mainly_scans,
+        "loops": log1p(len(program.loops)),
+        "row loops": log1p(len(shapes.walks)),
+        "testing row loops": log1p(len(shapes.scans)),
+        "functions": log1p(len(program.functions)) / 2,
+        **{f"uses {idiom}": log1p(sum(map(program.code.count, texts))) for idiom, texts in _IDIOMS.items()},
+        **_levels(program, shapes),
         "size": log1p(size) / 2,
         "row loop": bool(shapes.walks),
         "row tests": bool(shapes.scans),
@@ -80,6 +78,7 @@ def gather(source: Source, program: Program, shapes: Shapes) -> Clues:
         "loop over dates": any(walk.gives.dates for walk in shapes.walks),
         "engine calls": calls_engine,
         "short driver": 2 * (calls_engine and is_script and size < _SHORT_STEPS),
+        "imports an engine": count_terms("backtest engine simul", imports) > 0,
         "own engine": bool(_ENGINE.search(program.code)),
         "loop over symbols": any(_SYMBOLS.search(loop.name + loop.over) for loop in program.loops),
         "candlestick functions": ".CDL" in program.code,
@@ -88,26 +87,18 @@ def gather(source: Source, program: Program, shapes: Shapes) -> Clues:
         "rankings": bool(shapes.rankings),
         **{name: log1p(count) for name, count in backtests.habits(program, shapes.walks).items()},
         **_comparisons(program, shapes),
-        **_words(source.text, program.code),
+        **_words(source, defined),
         **_file_name(source.path),
-        **_defined_names(program.code),
+        **_stems(source, defined, imports),
     }
 
 
 def talks_of_results(clues: Clues) -> bool:
     """Without this, a loop over dates could be enough to tip a short file into being a backtest."""
     return any(
-        clues[f"{topic} words"] for topic in ("backtest", "account", "performance", "trades", "orders")
+        clues[f"{topic} words"]
+        for topic in ("backtest", "account", "performance", "trades", "orders", "exits")
     )
-
-
-def says_yes(question: Question, clues: Clues) -> bool:
-    return sum(weight * clues.get(name, 0) for name, weight in weights()[question].items()) > 0
-
-
-@cache
-def weights() -> dict[Question, Clues]:
-    return msgspec.json.decode(WEIGHTS_FILE.read_bytes(), type=dict[Question, Clues])
 
 
 def _comparisons(program: Program, shapes: Shapes) -> Clues:
@@ -121,6 +112,9 @@ def _comparisons(program: Program, shapes: Shapes) -> Clues:
         "joined rules": sum(_is_joined(program.code, rule) for rule in rules),
         "rules by row": sum(rule.step.start in in_walks for rule in rules),
         "exits by row": sum(condition.step.start in in_walks for condition in exits),
+        "price against price": sum("price" in rule.left & rule.right for rule in rules),
+        "tests of scores": sum("score" in condition.subjects for condition in shapes.conditions),
+        "tests of accounts": sum(condition.on_account for condition in shapes.conditions),
         "helpers' tests": sum(condition.in_helper for condition in shapes.conditions),
     }
     share = 3 * sqrt(len(rules) / (len(program.steps) + 5))
@@ -131,10 +125,30 @@ def _is_joined(code: str, condition: Condition) -> bool:
     return bool(_AND.match(code, condition.step.start + len(condition.step.text)))
 
 
-def _defined_names(code: str) -> Clues:
-    """The words in the names of functions and classes, which weigh the same together however many there are."""
-    stems = {word[:_STEM_LETTERS] for word in words_in(" ".join(DEFINITION.findall(code))) if len(word) > 2}
-    return {f"defines {stem}": 2 / sqrt(len(stems) + 1) for stem in stems}
+def _levels(program: Program, shapes: Shapes) -> Clues:
+    places = {
+        "tests": " ".join(condition.step.text for condition in shapes.conditions),
+        "loops": " ".join(loop.over for loop in program.loops),
+        "functions": " ".join(function.name for function in program.functions),
+    }
+    return {f"levels in {place}": log1p(count_terms(LEVELS, text.lower())) for place, text in places.items()}
+
+
+def _stems(source: Source, defined: list[str], imports: str) -> Clues:
+    """The first letters of each word, as `place:stem`. A place weighs the same however many words it has."""
+    places = {
+        "code": source.code,
+        "prose": source.prose,
+        "defines": " ".join(defined),
+        "imports": imports,
+        "name": source.path.rpartition("/")[2].removesuffix(".py"),
+    }
+    clues: Clues = {}
+    for place, text in places.items():
+        words = set(words_in(" ".join(set(text.split()))))
+        stems = {word[:_STEM_LETTERS] for word in words if len(word) > 1}
+        clues |= dict.fromkeys([f"{place}:{stem}" for stem in stems], 1 / sqrt(len(stems) + 3))
+    return clues
 
 
 def _file_name(path: str) -> Clues:
@@ -142,13 +156,12 @@ def _file_name(path: str) -> Clues:
     return {f"{topic} name": 1.5 * bool(count_terms(terms, name)) for topic, terms in IN_FILE_NAME.items()}
 
 
-def _words(text: str, code: str) -> Clues:
-    folded = fold(code)
+def _words(source: Source, defined: list[str]) -> Clues:
+    folded = fold(source.code)
     clues = {f"{topic} words": log1p(count_terms(terms, folded)) for topic, terms in IN_CODE.items()}
-    names = [fold(name) for name in DEFINITION.findall(code)]
+    names = [fold(name) for name in defined]
     for topic, terms in IN_DEFINITIONS.items():
         named = sum(count_terms(terms, name) > 0 for name in names)
         clues[f"{topic} functions"] = 2 * sqrt(named / (len(names) + 1))
-    # Comments and docstrings are what `code` has blanked.
-    header = "".join(a for a, b in zip(text[:_HEADER_CHARACTERS], code, strict=False) if a != b).lower()
+    header = source.prose[:_HEADER_CHARACTERS].lower()
     return clues | {f"{topic} header": count_terms(terms, header) > 0 for topic, terms in IN_HEADER.items()}

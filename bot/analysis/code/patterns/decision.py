@@ -2,8 +2,9 @@
 
 import re
 
-from bot.analysis.code.patterns import backtests, clues, rows, searches
+from bot.analysis.code.patterns import backtests, clues, model, rows, searches
 from bot.analysis.code.patterns.program import Program
+from bot.analysis.code.patterns.shapes import Shapes
 from bot.analysis.code.source import Source
 from bot.model.code import Pattern
 
@@ -11,6 +12,10 @@ Found = tuple[Pattern, list[int], list[str]]  # with positions in the file, and 
 
 _BACKTEST_NOTE = "Simulates trades and measures their result"
 _LEVEL_NOTE = "Searches the history again at every row: levels and pivots need computing beforehand"
+_PASSES_NOTE = "Finds pivots or levels, then tests prices against them: they need computing beforehand"
+# A file with fewer steps than this has too few words to outvote its shape.
+_SHORT_STEPS = 30
+_HEAD_START = 5
 _NEIGHBOURING_ROW = r"\.iloc\[[a-z_]+ *- *\d+\]"
 
 # For files whose tree is too broken to show anything, most specific first.
@@ -38,32 +43,67 @@ def decide(source: Source, *, on_market: bool, long_lookback: bool, broken: bool
 def _from_tree(source: Source, program: Program, walks: list[rows.Walk], long_lookback: bool) -> Found | None:
     if positions := backtests.simulations(program, walks):
         return "backtest", positions, [_BACKTEST_NOTE]
-    shapes = clues.Shapes(program, walks)
-    found = clues.gather(source, program, shapes)
-    if clues.says_yes("backtest", found) and clues.talks_of_results(found):
-        return (
-            "backtest",
-            backtests.bookkeeping(program) or [walk.loop.start for walk in walks],
-            [_BACKTEST_NOTE],
-        )
-    if positions := searches.level_lookups(program, walks, on_market=True):
-        return "model-c", positions, [_LEVEL_NOTE]
-    if not clues.says_yes("scanner", found):
-        return None
-    if positions := searches.repeated_searches(program, walks, shapes.scans, long_lookback=long_lookback):
-        return "model-c", positions, [_LEVEL_NOTE]
-    if shapes.scans and rows.is_main_work(program, shapes.scans, shapes.conditions):
-        return _row_iteration(max(shapes.scans, key=lambda walk: len(walk.tests)))
-    on_market = [condition.step.start for condition in shapes.conditions if condition.on_market]
-    if positions := (shapes.masks + shapes.value_tests + shapes.groups + shapes.rankings) or on_market:
-        notes = [
-            "Filters on whole columns"
-            + ("; a loop over rows only helps" if shapes.scans else ", with no loop over rows")
-        ]
-        if shapes.groups:
-            notes.append("Works on all symbols at once, in groups")
-        return "model-a", positions, notes
+    shapes = Shapes(program, walks, long_lookback=long_lookback)
+    match _choose(program, shapes, clues.gather(source, program, shapes)):
+        case "backtest":
+            positions = backtests.bookkeeping(program) or [walk.loop.start for walk in walks]
+            return "backtest", positions or _tests(shapes), [_BACKTEST_NOTE]
+        case "model-c" if shapes.searches:
+            return "model-c", shapes.searches, [_LEVEL_NOTE]
+        case "model-c":
+            loops = [walk.loop for walk in shapes.scans or walks] or program.loops
+            return "model-c", [loop.start for loop in loops], [_PASSES_NOTE]
+        case "model-b":
+            return _row_iteration(max(shapes.scans or walks, key=lambda walk: len(walk.tests)))
+        case "model-a":
+            return _column_filtering(shapes)
     return None
+
+
+def _choose(program: Program, shapes: Shapes, found: clues.Clues) -> model.Answer:
+    """The likeliest answer among those for which the file has lines to show."""
+    scores = model.score(found)
+    only_checks_data = bool(shapes.conditions) and all(test.in_helper for test in shapes.conditions)
+    if shapes.pattern != "other" and not only_checks_data:
+        head_start = _HEAD_START * max(1 - len(program.steps) / _SHORT_STEPS, 0)
+        scores["scanner"] += head_start
+        scores[shapes.pattern] += head_start
+
+    patterns = _possible_scanners(program, shapes, found)
+    kinds: list[model.Answer] = ["other"]
+    if patterns:
+        kinds.append("scanner")
+    if clues.talks_of_results(found):
+        kinds.append("backtest")
+    kind = max(kinds, key=scores.__getitem__)
+    return max(patterns, key=scores.__getitem__) if kind == "scanner" else kind
+
+
+def _possible_scanners(program: Program, shapes: Shapes, found: clues.Clues) -> list[Pattern]:
+    if shapes.searches:
+        return ["model-c"]
+    if any(walk.takes_neighbours for walk in shapes.scans):
+        return ["model-b"]
+    patterns: list[Pattern] = []
+    if shapes.filters or _tests(shapes):
+        patterns.append("model-a")
+    if shapes.walks:
+        patterns.append("model-b")
+    if program.loops and found["level words"]:
+        patterns.append("model-c")
+    return patterns
+
+
+def _tests(shapes: Shapes) -> list[int]:
+    return [condition.step.start for condition in shapes.conditions if condition.on_market]
+
+
+def _column_filtering(shapes: Shapes) -> Found:
+    loops = "; a loop over rows only helps" if shapes.scans else ", with no loop over rows"
+    notes = [f"Filters on whole columns{loops}"]
+    if shapes.groups:
+        notes.append("Works on all symbols at once, in groups")
+    return "model-a", shapes.filters or _tests(shapes), notes
 
 
 def _unmistakable(program: Program, walks: list[rows.Walk]) -> Found | None:

@@ -26,7 +26,9 @@ _TRADE_TALK = (
     "sharpe drawdown pnl slippage winrate macd cagr portfolio takeprofit bullish breakout tradingstrategy "
     "cerebro handledata handlebar ordertarget ordershares setuniverse setbenchmark initialcash "
     "setholdings setcash marketcap peratio dividendyield bollinger crossover klines tradingview nasdaq nifty "
-    "oversold overbought .pctchange( .cumprod( .cummax( headshoulder doubletop doublebottom engulfing"
+    "oversold overbought .pctchange( .cumprod( .cummax( headshoulder doubletop doublebottom engulfing "
+    "profitfactor walkforward swinghigh swinglow pivothigh pivotpoint neckline supertrend argrelextrema "
+    "entrysignal exitsignal"
 )
 _MUCH_TALK = 3
 
@@ -45,6 +47,7 @@ _IMPORT = re.compile(rf"(?:import|from) (?:{_LIBRARIES})\b(?![\w ]*=)")
 _RUNS_BACKTEST = re.compile(r"backtest(?<![a-z]backtest)\w*\(|Backtest\w*\(")
 # Forecasting libraries run backtests too.
 _WHAT_IS_TRADED = "trade trading symbol capital equity profit signal coin"
+_TELLING_NAMES = "scan screen backtest swing breakout"
 _TABLES = "pandas numpy .iloc[ .loc[ df[ .rolling( .iterrows( .itertuples( .at[ .iat[ .groupby( ].shift("
 
 _INTRADAY = re.compile(
@@ -68,6 +71,8 @@ def is_market_code(code: str, path: str) -> bool:
         sure, likely = sure + 1, likely + 1
     folded = fold(code)
     talk = count_terms(_TRADE_TALK, folded) - ("matplotlib.ticker" in code)
+    # Tables have pivots too, but not beside candles.
+    talk += "pivot" in folded and "candle" in folded
     if talk >= _MUCH_TALK or (_IMPORT.search(code) and (sure or likely or talk)):
         return True
     if "(QCAlgorithm)" in code or {"high", "low", "close"} <= words:
@@ -77,7 +82,9 @@ def is_market_code(code: str, path: str) -> bool:
     if has_tables:
         if sure or any(pair <= words for pair in _TELLING_PAIRS):
             return True
-        if likely >= 2 and count_terms("scan screen backtest", path.rpartition("/")[2].lower()):
+        if likely >= 2 and count_terms(_TELLING_NAMES, path.rpartition("/")[2].lower()):
+            return True
+        if count_terms("backtest backtrad", path.lower()) and count_terms(_WHAT_IS_TRADED, folded):
             return True
         # A warehouse has stock too, but no symbols.
         talk -= "stock" in folded and "symbol" not in words

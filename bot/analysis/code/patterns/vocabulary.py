@@ -7,7 +7,12 @@ DEFINITION = re.compile(r"(?:def|class) (\w+)")
 # Scripts without spaces are cut into pairs of characters.
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W\da-zA-Z_]{2}")
 
+LEVELS = (
+    "pivot peak swing trough extrem zone support resist zigzag level neckline shoulder trendline fractal touch "
+    "cluster minima maxima"
+)
 IN_CODE = {
+    "level": LEVELS,
     "backtest": "backtest simula walkforward 回测 回測 백테스트",
     "account": "cash capital equity balance portfolio shares holding invest budget saldo 资金 持仓",
     "costs": "commission comision slip feerate fees cost leverage 手续费",
@@ -15,6 +20,8 @@ IN_CODE = {
     "totalret avgret annret annualret wins 胜率 勝率 回撤 收益率",
     "trades": "pnl profit trades tradelog exitprice exitreason exitdate "
     "operacion ganancia sellprice buyprice entrydate",
+    "exits": "stoploss takeprofit trailing hitsl hittp slprice tpprice stopprice entryprice mfe rmultiple",
+    "research": "oos insample holdout bootstrap permutation baseline variant robust",
     "position": "position posicion intrade",
     "orders": ".buy( .sell( buyorder sellorder ordertarget golong goshort",
     "forward": "forwardret fwd futureret horizon holddays holdingdays holdperiod maxhold shift(-",
