@@ -150,7 +150,9 @@ def _open_suggestions(suggestions: SuggestionSummary | None, config: Config) -> 
         return
     for position, item in enumerate(suggestions.items):
         if item.patch_class == "PN":
-            message = f"A suggestion{f' by {item.author}' if item.author else ''} is not applied."
+            message = (
+                f"Suggestion {position + 1}{f' by {item.author}' if item.author else ''} is not applied."
+            )
             advice = "Apply it, or ask the reviewer to withdraw it."
             subject = item.url or str(position)
             yield file_finding(
