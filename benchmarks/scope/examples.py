@@ -11,11 +11,11 @@ from benchmarks.scope.cases import Case, Kind
 from bot.analysis.scope.counterparts import counterparts
 from bot.analysis.scope.edits import read_edit
 from bot.analysis.scope.exemptions import exemption
-from bot.analysis.scope.features import Features, Measurer
+from bot.analysis.scope.features import Measurer
 from bot.analysis.scope.intent import Intent
-from bot.analysis.scope.model import measure_pairs
+from bot.analysis.scope.pair_features import measure_pairs
 from bot.analysis.scope.rules import settle
-from bot.analysis.scope.sketch import sketch_files
+from bot.analysis.scope.sketch import Features, sketch_files
 from bot.analysis.scope.words import Vocabulary
 
 TABLE_TERMS = 3000
@@ -49,6 +49,7 @@ class Example:
     paths: list[str]
     foreign: np.ndarray
     settled: list[str | None]  # the label that a rule gave
+    excused: list[bool]
     units: list[list[str]]
     own: Rows
     pairs: Rows | None  # None for a single file
@@ -61,11 +62,10 @@ class Example:
 def measure(case: Case, weights: Mapping[str, float]) -> Example:
     change, kinds, vocabulary = case.change, case.kinds(), Vocabulary(weights)
     intent = Intent(change, vocabulary)
-    measurer = Measurer(change, intent, vocabulary)
     sketches = sketch_files(change, change.files, kinds, vocabulary)
-    settled = settle(change, kinds, intent, exemption(change))
+    settled, excuses = settle(change, kinds, intent, exemption(change))
     paths = [file.path for file in change.files]
-    pairs = list(measure_pairs(sketches, measurer).values())
+    pairs = list(measure_pairs(sketches, vocabulary, intent.headline_terms).values())
     return Example(
         case.id,
         case.repository,
@@ -73,8 +73,9 @@ def measure(case: Case, weights: Mapping[str, float]) -> Example:
         paths,
         np.array([path in case.foreign for path in paths]),
         [settled[path].context if path in settled else None for path in paths],
+        [path in excuses for path in paths],
         list(counterparts({sketch.file.path: sketch.role for sketch in sketches}, kinds)),
-        Rows.of(measurer.of_files(sketches)),
+        Rows.of(Measurer(change, sketches, intent, vocabulary).of_files()),
         Rows.of(pairs) if pairs else None,
     )
 

@@ -9,6 +9,11 @@ from benchmarks.scope.cases import Case
 from bot.model.change import Change
 
 NEIGHBOURS = 5  # on each side, by number: work from about the same time
+VIEWED_SHARE = 0.4  # the same for every kind, or the lack of a title would itself look like a slip
+OWN_COMMIT_SHARE = (
+    0.05  # of the strays, those that come in a commit of their own, which does not explain them
+)
+VAGUE_SUBJECTS = ("wip", "fix", "update", "changes", "more fixes", "cleanup", "address review comments")
 
 
 def variants(cases: Sequence[Case], rng: random.Random) -> Iterator[Case]:
@@ -21,13 +26,16 @@ def variants(cases: Sequence[Case], rng: random.Random) -> Iterator[Case]:
         donors = hosts[max(0, position - NEIGHBOURS) : position + NEIGHBOURS + 1]
         if mixed := _injected(host, donors, rng):
             yield mixed
-        if rng.random() < 0.3 and (mixed := _injected(host, donors, rng)):
-            view = rng.choice((_untitled, _staged, _staged_with_task))
-            for case in (host, mixed):
-                yield replace(case, id=f"{case.id}-view", change=view(case.change))
+        if rng.random() < VIEWED_SHARE and (mixed := _injected(host, donors, rng)):
+            yield from _viewed((host, mixed), rng)
     for case in cases:
-        if case.kind == "natural":
-            yield replace(case, id=f"{case.id}-view", change=rng.choice((_untitled, _staged))(case.change))
+        if case.kind in ("natural", "reverted") and rng.random() < VIEWED_SHARE:
+            yield from _viewed((case,), rng)
+
+
+def _viewed(cases: Sequence[Case], rng: random.Random) -> Iterator[Case]:
+    view = rng.choice((_untitled, _staged, _staged_with_task))
+    return (replace(case, id=f"{case.id}-view", change=view(case.change)) for case in cases)
 
 
 def _cleaned(case: Case) -> Case:
@@ -54,14 +62,20 @@ def _injected(host: Case, neighbours: Sequence[Case], rng: random.Random) -> Cas
     ]
     ordinary = [commit for commit in host.change.commits if not commit.is_merge]
     offered = [file for file in rng.choice(donors).files if file.status != "renamed"] if donors else []
-    if not offered or not ordinary:
+    if not (offered and ordinary):
         return None
     strays = tuple(rng.sample(offered, min(len(offered), rng.choice((1, 2)))))
     target = rng.choice(ordinary)
-    commits = tuple(
-        replace(commit, files=commit.files + strays) if commit is target else commit
-        for commit in host.change.commits
-    )
+    if rng.random() < OWN_COMMIT_SHARE:
+        commits = (
+            *host.change.commits,
+            replace(target, message=rng.choice(VAGUE_SUBJECTS), files=strays),
+        )
+    else:
+        commits = tuple(
+            replace(commit, files=commit.files + strays) if commit is target else commit
+            for commit in host.change.commits
+        )
     change = replace(host.change, files=host.change.files + strays, commits=commits)
     foreign = frozenset(file.path for file in strays)
     return replace(host, id=f"{host.id}-mixed", kind="injected", change=change, foreign=foreign)
@@ -72,7 +86,7 @@ def _untitled(change: Change) -> Change:
 
 
 def _staged(change: Change) -> Change:
-    return replace(_untitled(change), head=None, commits=())
+    return replace(_untitled(change), head=None, commits=(), earlier_authors=())
 
 
 def _staged_with_task(change: Change) -> Change:

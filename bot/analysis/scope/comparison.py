@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from bot.analysis.scope.features import Features, Measurer
+from bot.analysis.scope.features import Measurer
 from bot.analysis.scope.intent import Intent
-from bot.analysis.scope.model import link_table, load_weights, measure_pairs, suspicions
+from bot.analysis.scope.model import link_table, load_weights, suspicions
+from bot.analysis.scope.pair_features import measure_pairs
 from bot.analysis.scope.roles import folder_of
-from bot.analysis.scope.sketch import sketch_files
+from bot.analysis.scope.sketch import Features, sketch_files
 from bot.analysis.scope.words import Vocabulary
 from bot.model.change import Change, FileChange
 from bot.model.files import FileKind
@@ -26,13 +27,12 @@ class Comparison:
         intent: Intent,
         vocabulary: Vocabulary,
     ) -> None:
-        measurer = Measurer(change, intent, vocabulary)
         self.sketches = sketch_files(change, files, kinds, vocabulary)
-        self.own = measurer.of_files(self.sketches)
-        self.pairs = measure_pairs(self.sketches, measurer)
+        self.own = Measurer(change, self.sketches, intent, vocabulary).of_files()
+        self.pairs = measure_pairs(self.sketches, vocabulary, intent.headline_terms)
         link = load_weights().link
         self.links = link_table(len(files), {key: link.log_odds(pair) for key, pair in self.pairs.items()})
-        self.scores = suspicions(self.own, self.pairs, self.links)
+        self.suspicions = suspicions(self.own, self.pairs, self.links)
 
     def pair(self, n: int, m: int) -> Features:
         return self.pairs[min(n, m), max(n, m)]

@@ -1,6 +1,7 @@
 """What a file's changed lines say, read up to a fixed length."""
 
 import re
+from os.path import commonprefix
 from typing import NamedTuple
 
 from bot.analysis.scope.words import tokens_of
@@ -8,7 +9,11 @@ from bot.model.change import FileChange
 from bot.model.text import decode
 
 READ_BYTES = 6000  # each of the added, removed and surrounding text
+_SAMPLED_LINES = 30
 _COMMENT_OPENINGS = ("# ", "//", "/*", "*", "--", "<!--", '"""', ";")
+_SILENCERS = ("#", "//", "<!--", "/*", "--")
+_COMMENT_MARKS = "#/<!->*; \t"
+_REMINDERS = ("todo", "fixme", "xxx", "hack", "wip", "tmp", "temporar", "debug", "remove this")
 _IMPORT_OPENINGS = (
     "import ",
     "from ",
@@ -70,6 +75,14 @@ class Edit(NamedTuple):
             "", "".join(self.removed)
         )
 
+    def layout_share(self) -> float:
+        """Of the added lines, those that were only laid out anew. It also tells of an edit too long to read."""
+        if not (self.added and self.removed):
+            return 0.0
+        before = _LAYOUT.sub("", "".join(self.removed))
+        sample = self.added[:_SAMPLED_LINES]
+        return sum([_LAYOUT.sub("", line) in before for line in sample]) / len(sample)
+
     def only_order(self) -> bool:
         return self.complete and sorted(self.added) == sorted(self.removed)
 
@@ -88,9 +101,25 @@ class Edit(NamedTuple):
         added, removed = "\n".join(self.added).lower(), "\n".join(self.removed).lower()
         return any(mark in added and mark not in removed for mark in _LOCAL)
 
-    def comments_out(self) -> bool:
-        removed = set(self.removed)
-        return any(line.startswith(("#", "//")) and line.lstrip("#/ ") in removed for line in self.added)
+    def commented_out_share(self) -> float:
+        """Of the added lines, those that are a removed line behind a comment mark."""
+        code = {line.strip(_COMMENT_MARKS) for line in self.removed if not line.startswith(_SILENCERS)}
+        silenced = [
+            line for line in self.added if line.startswith(_SILENCERS) and line.strip(_COMMENT_MARKS) in code
+        ]
+        return len(silenced) / len(self.added) if self.added else 0.0
+
+    def reminders(self) -> int:
+        """How many more notes such as FIXME there are than before."""
+        added, removed = "\n".join(self.added).lower(), "\n".join(self.removed).lower()
+        return sum([added.count(word) - removed.count(word) for word in _REMINDERS])
+
+    def differing_characters(self) -> tuple[int, int]:
+        """How many came and went, between the start and the end that both sides share."""
+        added, removed = "".join(self.added), "".join(self.removed)
+        start = len(commonprefix((added, removed)))  # noqa: RUF071
+        shared = start + len(commonprefix((added[start:][::-1], removed[start:][::-1])))  # noqa: RUF071
+        return len(added) - shared, len(removed) - shared
 
     def _share(self, openings: tuple[str, ...]) -> float:
         lines = self.added + self.removed

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
-from bot.analysis.scope.roles import plain, split_name, subject_of
+from bot.analysis.scope.roles import folder_of, plain, split_name, subject_of
 from bot.analysis.scope.words import Terms, Vocabulary, stem
 from bot.model.change import Change
 
@@ -20,6 +21,7 @@ _LINE_TERMS = 25
 _TITLE = "the title"
 _TASK = "a task"
 _CHECKLIST_ITEM = re.compile(r"^[ \t>]*(?:[-*+]|\d+[.)])[ \t]+\[[ xX]\][ \t]+(.+)", re.MULTILINE)
+_CLAUSE_END = re.compile(r"[,;] | (?:and|&|\+) ")
 _PATH_LIKE = re.compile(r"[\w.@+~/\\-]+")
 
 
@@ -43,7 +45,8 @@ class Statement(NamedTuple):
 class Intent:
     def __init__(self, change: Change, vocabulary: Vocabulary) -> None:
         self._vocabulary = vocabulary
-        self._named_folders: dict[str, Statement | None] = {}
+        self._naming_folder = cache(self._find_naming_folder)
+        self._describing_folder = cache(self._find_describing_folder)
         self.statements = [self._statement(*item) for item in _statements(change) if item[1].strip()]
         self._own_words = [(source, set(_mentions(text.lower()))) for source, text in _own_words(change)]
         self.has_own_words = any(words for _, words in self._own_words)
@@ -55,6 +58,7 @@ class Intent:
         earlier_source = "the first commit's message" if subjects else "the branch's other files"
         self.headline_source = "the stated purpose" if self.is_stated else earlier_source
         self.headline = (stated.strip() or earlier)[:MAX_MESSAGE_CHARS]
+        self.headline_clauses = len(_CLAUSE_END.split(self.headline))
         self.headline_terms = vocabulary.read(self.headline)
         bodies = (change.body, *(issue.body for issue in change.issues))
         messages = (commit.message for commit in change.commits[:30] if not commit.is_merge)
@@ -68,11 +72,12 @@ class Intent:
         return next((statement for statement in self.statements if statement.names(path)), None)
 
     def naming_folder(self, path: str) -> Statement | None:
-        """The statement that gives the path of a folder above the file, or the name of its own folder."""
-        folder = path.rpartition("/")[0]
-        if folder not in self._named_folders:
-            self._named_folders[folder] = self._naming_folder(folder)
-        return self._named_folders[folder]
+        """The statement that gives the path of a folder above the file."""
+        return self._naming_folder(folder_of(path).lower())
+
+    def describing_folder(self, path: str) -> Statement | None:
+        """The statement that uses the name of the file's own folder as a word."""
+        return self._describing_folder(folder_of(path).rpartition("/")[2])
 
     def describing(self, path: str) -> Statement | None:
         """The statement that holds every word of the file's subject: "rate limiter" for `rate_limit.py`."""
@@ -84,7 +89,9 @@ class Intent:
         return next((source for source in sources if source == _TASK or not tasks_only), None)
 
     def covers(self, path: str) -> bool:
-        return bool(self.naming(path) or self.describing(path) or self.naming_folder(path))
+        return any(
+            find(path) for find in (self.naming, self.describing, self.naming_folder, self.describing_folder)
+        )
 
     def is_subject_of(self, message: str, path: str) -> bool:
         """Whether a message speaks of the file's topic. "Update rates.py" only repeats its name."""
@@ -97,16 +104,18 @@ class Intent:
         tasks = [statement for statement in self.statements if statement.is_task]
         return any(task.names(path) for task in tasks) or self._describing(path, tasks) is not None
 
-    def _naming_folder(self, folder: str) -> Statement | None:
-        above = folder.lower()
-        while above:
+    def _find_naming_folder(self, folder: str) -> Statement | None:
+        while folder:
             for statement in self.statements:
-                if f"{above}/" in statement.mentions or ("/" in above and above in statement.mentions):
+                if f"{folder}/" in statement.mentions or ("/" in folder and folder in statement.mentions):
                     return statement
-            above = above.rpartition("/")[0]
+            folder = folder_of(folder)
+        return None
+
+    def _find_describing_folder(self, name: str) -> Statement | None:
         # A title often holds the project's own name, which is also its main folder's: the model weighs those.
         statements = [statement for statement in self.statements if statement.source != _TITLE]
-        return self._holding(folder.rpartition("/")[2], statements, TELLING_FOLDER)
+        return self._holding(name, statements, TELLING_FOLDER)
 
     def _describing(self, path: str, statements: list[Statement]) -> Statement | None:
         return self._holding(subject_of(path), statements, TELLING_IN_A_LINE) if statements else None
@@ -155,7 +164,7 @@ def _own_words(change: Change) -> Iterator[tuple[str, str]]:
         if not (line.lstrip().startswith(("#", ">", "**")) or _CHECKLIST_ITEM.match(line))
     )
     # A title's first clause is its topic, which the model weighs: not all docs belong to "docs: fix a link".
-    yield _TITLE, " ".join(re.split(r"[,;] | (?:and|&|\+) ", change.title[:MAX_MESSAGE_CHARS])[1:])
+    yield _TITLE, " ".join(_CLAUSE_END.split(change.title[:MAX_MESSAGE_CHARS])[1:])
     yield _TASK, "\n".join(change.tasks)[:MAX_STATEMENT_CHARS]
     yield "the description", "\n".join(prose)
 

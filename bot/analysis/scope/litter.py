@@ -12,6 +12,7 @@ from bot.model.files import FileKind
 class Litter(NamedTuple):
     reason: str
     names: str = ""
+    openings: str = ""
     endings: str = ""
     folders: str = ""
     top_folders: str = ""  # deeper down, these names mean other things
@@ -23,17 +24,19 @@ _KINDS = (
     Litter(
         "The operating system leaves this file behind.",
         names=".ds_store thumbs.db ehthumbs.db desktop.ini .directory",
+        openings="._ .fuse_hidden .nfs0",
         endings=":zone.identifier .stackdump",
         folders="__macosx",
     ),
     Litter(
         "It is an editor's swap or backup file.",
+        openings=".# .~lock. ~$",
         endings=".swp .swo .swn .kate-swp ~ # .save",
         folders=".history",
     ),
     Litter(
         "It looks like a backup, or a leftover of a merge or a patch.",
-        endings=".orig .rej .bak .backup .old .tmp .temp",
+        endings=".orig .rej .bak .backup .old .tmp .temp .rs.bk .rs.fmt ~head",
         excuses="backup",
     ),
     Litter(
@@ -56,9 +59,9 @@ _KINDS = (
     ),
     Litter(
         "It looks like a log or a report of a local run.",
-        names="nohup.out .coverage coverage.xml lcov.info junit.xml",
+        names="nohup.out .coverage coverage.xml cobertura.xml clover.xml lcov.info junit.xml",
         endings=".log .out .tap .prof .pprof .cpuprofile .heapsnapshot .hprof .dmp .rdb .pid .aux .fdb_latexmk .fls"
-        " .synctex.gz .profraw",
+        " .synctex.gz .profraw .snap.new .pending-snap",
         folders="htmlcov .nyc_output lcov-report playwright-report",
         top_folders="coverage test-results",
         excuses="sample example fixture",
@@ -72,13 +75,16 @@ _KINDS = (
         excuses="vendor binary bundle installer dist publish",
     ),
 )
+_BY_OPENING = {opening: kind for kind in _KINDS for opening in kind.openings.split()}
 _BY_NAME = {name: kind for kind in _KINDS for name in kind.names.split()}
 _BY_ENDING = {ending: kind for kind in _KINDS for ending in kind.endings.split()}
 _BY_FOLDER = {folder: kind for kind in _KINDS for folder in kind.folders.split()}
+_OPENINGS = tuple(_BY_OPENING)
 _ENDINGS = tuple(_BY_ENDING)
 
 SCRATCH = Litter("Its name suggests a scratch file.", top_folders="tmp temp scratch", excuses="scratch")
 _BY_TOP_FOLDER = {folder: kind for kind in (*_KINDS, SCRATCH) for folder in kind.top_folders.split()}
+_NEVER_FIXTURES = word_set("__pycache__ .ipynb_checkpoints .pytest_cache .mypy_cache .ruff_cache")
 _SCRATCH_ANYWHERE = word_set("untitled scratch scratchpad asdf deleteme tempcoderunnerfile")
 _SCRATCH_IN_ROOT = word_set(
     "a b f t x y foo bar baz tmp temp test testing try out output result results log logs debug dump"
@@ -96,15 +102,24 @@ def has_scratch_words(name: str) -> bool:
     return not _SCRATCH_WORDS.isdisjoint(re.split(r"[\W\d_]+", name.lower()))
 
 
+def has_scratch_name(name: str) -> bool:
+    """A name that is litter in the root. Deeper down it is a hint, since `test.py` may be a module."""
+    return _is_scratch(name.lower(), in_root=True)
+
+
 def litter_of(file: FileChange, kind: FileKind) -> Litter | None:
-    if file.status != "added":
-        return None
-    *folders, name = file.path.lower().split("/")
-    litter = _by_name(name, folders) or (SCRATCH if _is_scratch(name, in_root=not folders) else None)
-    is_fixture = bool(folders) and kind.type == "test"
-    if litter and litter.excuses and is_fixture and "__pycache__" not in folders:
-        return None
-    return litter
+    """Only for a file that is new, or that was no litter until it was renamed."""
+    if file.status == "renamed" and file.previous_path and not _by_path(file.previous_path):
+        litter = _by_path(file.path)
+        return None if litter and litter.excuses else litter
+    litter = _by_path(file.path) if file.status == "added" else None
+    is_fixture = "/" in file.path and kind.type == "test" and _NEVER_FIXTURES.isdisjoint(file.path.split("/"))
+    return None if litter and litter.excuses and is_fixture else litter
+
+
+def _by_path(path: str) -> Litter | None:
+    *folders, name = path.lower().split("/")
+    return _by_name(name, folders) or (SCRATCH if _is_scratch(name, in_root=not folders) else None)
 
 
 def _by_name(name: str, folders: list[str]) -> Litter | None:
@@ -115,6 +130,8 @@ def _by_name(name: str, folders: list[str]) -> Litter | None:
             return litter
     if folders and folders[0] in _BY_TOP_FOLDER:
         return _BY_TOP_FOLDER[folders[0]]
+    if name.startswith(_OPENINGS):
+        return next(litter for opening, litter in _BY_OPENING.items() if name.startswith(opening))
     name = name.rstrip("0123456789-.") if ".log." in name else name  # rotated: access.log.20240314
     if name.endswith(_ENDINGS):
         return next(litter for ending, litter in _BY_ENDING.items() if name.endswith(ending))
@@ -130,5 +147,11 @@ def _is_scratch(name: str, in_root: bool) -> bool:
         return False
     if not extension and len(base) <= 2:  # a slip at the shell: `> 2`, `:wq`
         return True
-    first_word = word.replace("-", "_").partition("_")[0]
-    return word in _SCRATCH_IN_ROOT | _SCRATCH_ANYWHERE or first_word in ("tmp", "temp", "debug", "repro")
+    words = word.replace("-", "_").split("_")
+    return (
+        word in _SCRATCH_IN_ROOT
+        or word in _SCRATCH_ANYWHERE
+        or words[0] in ("tmp", "temp", "debug", "repro", "reproduce")
+        or extension in ("patch", "diff")
+        or (extension == "md" and words[-1] in ("plan", "summary") and len(words) > 1)
+    )

@@ -41,9 +41,9 @@ _TYPE_OF_ROLE = {
 }
 _DERIVED = (Role.CHANGELOG, Role.GENERATED, Role.LOCK)  # these follow a change and do not describe it
 _VERBS = {"added": "add", "removed": "remove", "renamed": "move", "modified": "update"}
-_CONVENTIONAL = re.compile(
-    r"(?:feat|fix|docs|style|refactor|perf|test|build|ci|chore|revert)(?:\([^()]+\))?!?: \S"
-)
+_TYPES = "feat|fix|docs|style|refactor|perf|test|build|ci|chore|revert"
+_CONVENTIONAL = re.compile(rf"({_TYPES})(?:\([^()]+\))?!?: \S", re.IGNORECASE)
+_OTHER_PREFIX = re.compile(r"^(?:\w+\([^()]+\)|feature|bugfix|doc|tests): +", re.IGNORECASE)
 
 Unit = Sequence[FileChange]
 
@@ -60,8 +60,8 @@ def messages_for(units: Sequence[Unit], change: Change, roles: Mapping[str, Role
         role = min((roles[file.path] for file in unit), key=lambda role: (role in _DERIVED, role))
         leaders = [file for file in unit if roles[file.path] == role]
         sentence = sentences.get(position, "")
-        if _CONVENTIONAL.match(sentence):
-            messages.append(sentence)
+        if declared := _CONVENTIONAL.match(sentence):
+            messages.append(declared[1].lower() + sentence[declared.end(1) :])
         else:
             kind = commit_type_of(role) or _type_of_code(sentence, leaders)
             scope = _scope(leaders) if role <= Role.FIXTURE else ""
@@ -123,7 +123,7 @@ def _scope(files: Unit) -> str:
 
 
 def _as_description(sentence: str) -> str:
-    first, space, rest = sentence.rstrip(".").partition(" ")
+    first, space, rest = _OTHER_PREFIX.sub("", sentence).rstrip(".").partition(" ")
     return (first.lower() if first.isalpha() and first.istitle() else first) + space + rest
 
 

@@ -1,6 +1,6 @@
-"""The learned part: four small sets of boosted trees, and how common words are.
+"""The learned part: two sets of boosted trees, a network on top of them, and how common words are.
 
-`benchmarks/scope/train.py` makes `weights.json`.
+`benchmarks/scope/train.py` makes `weights.msgpack`.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -8,17 +8,18 @@ from functools import cache
 from itertools import combinations
 from math import exp, inf, log1p
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 
-from bot.analysis.scope.features import Features, Measurer
+from bot.analysis.scope.network import Network, NetworkWeights, inputs_of
+from bot.analysis.scope.pair_features import Pairs
 from bot.analysis.scope.roles import Role
-from bot.analysis.scope.sketch import Sketch
-from bot.analysis.scope.standing import NO_LINK, Links, Pairs, standings
+from bot.analysis.scope.sketch import Features
+from bot.analysis.scope.standing import NO_LINK, Links, standings
 from bot.model.files import Context
 
-WEIGHTS_PATH = Path(__file__).with_name("weights.json")
+WEIGHTS_PATH = Path(__file__).with_name("weights.msgpack")
 # In log-odds that two files are of the same work.
 SURE_LINK = 4.0
 SAME_UNIT = 2.5
@@ -43,34 +44,58 @@ class Forest(msgspec.Struct, frozen=True):
         return self.bias + total / SCALE
 
 
+class Score(NamedTuple):
+    """What is held against each of the two thresholds."""
+
+    for_warning: float
+    for_doubt: float
+
+    @classmethod
+    def of(cls, score: float, ceiling: float, *, has_excuse: bool) -> "Score":
+        """Mere doubt does not outweigh an excuse."""
+        return cls(min(score, ceiling), -inf if has_excuse else score)
+
+
 class Weights(msgspec.Struct, frozen=True):
     terms: dict[float, str]  # by weight, the terms that have it
     doubt: Forest  # is a file a stray, judged by itself and the stated purpose?
     link: Forest  # are two files of the same work?
-    stray: Forest  # is a file from other work, given those answers for all files?
-    slip: Forest  # is it the kind of file that authors take back out?
+    suspicion: NetworkWeights  # given those answers for all files, a file's `Suspicion`
     uncertain_from: float
     out_of_context_from: float
 
-    def context_of(self, score: float, can_be_certain: bool) -> Context:
-        if can_be_certain and score >= self.out_of_context_from:
+    def context_of(self, score: Score) -> Context:
+        if score.for_warning >= self.out_of_context_from:
             return "out-of-context"
-        return "uncertain" if score >= self.uncertain_from else "in-context"
+        return "uncertain" if score.for_doubt >= self.uncertain_from else "in-context"
+
+
+class Suspicion(NamedTuple):
+    """In log-odds."""
+
+    stray: float  # that the file is from other work
+    slip: float  # that it is the kind of file which authors take back out
+
+    def score(self, *, has_excuse: bool) -> float:
+        """Of either. A file with an excuse is not from other work, but may still be a slip."""
+        if has_excuse:
+            return self.slip
+        return max(self) + log1p(exp(-abs(self.stray - self.slip)))
 
 
 @cache
 def load_weights() -> Weights:
-    return msgspec.json.decode(WEIGHTS_PATH.read_bytes(), type=Weights)
+    return msgspec.msgpack.decode(WEIGHTS_PATH.read_bytes(), type=Weights)
+
+
+@cache
+def _network() -> Network:
+    return Network(load_weights().suspicion)
 
 
 @cache
 def term_weights() -> dict[str, float]:
     return {term: weight for weight, terms in load_weights().terms.items() for term in terms.split()}
-
-
-def measure_pairs(sketches: Sequence[Sketch], measurer: Measurer) -> Pairs:
-    positions = combinations(range(len(sketches)), 2)
-    return {(n, m): measurer.of_pair(sketches[n], sketches[m]) for n, m in positions}
 
 
 def link_table(count: int, scores: dict[tuple[int, int], float]) -> Links:
@@ -80,20 +105,9 @@ def link_table(count: int, scores: dict[tuple[int, int], float]) -> Links:
     return table
 
 
-def combined(stray: float, slip: float) -> float:
-    """The log-odds of either kind of misplaced file."""
-    return max(stray, slip) + log1p(exp(-abs(stray - slip)))
-
-
-def suspicions(own: Sequence[Features], pairs: Pairs, links: Links) -> list[float]:
-    """For each file, a score to hold against the two thresholds."""
-    weights = load_weights()
-    doubts = [weights.doubt.log_odds(features) for features in own]
-    scores = []
-    for row in standings(own, pairs, doubts, links):
-        stray = weights.stray.log_odds(row)
-        scores.append(combined(stray, weights.slip.log_odds({**row, "stray": stray})))
-    return scores
+def suspicions(own: Sequence[Features], pairs: Pairs, links: Links) -> list[Suspicion]:
+    doubts = [load_weights().doubt.log_odds(features) for features in own]
+    return [Suspicion(*_network().answers(inputs_of(row))) for row in standings(own, pairs, doubts, links)]
 
 
 def inseparable(
@@ -114,9 +128,16 @@ def cleared(scores: Mapping[str, float], units: Iterable[Sequence[str]]) -> dict
     return result
 
 
-def is_never_certain(own: Features) -> bool:
-    """Files that come with so much honest work, and for reasons so hard to see, that they earn no warning."""
-    is_settings = own["role"] in (Role.MANIFEST, Role.BUILD, Role.TOOL_SETTINGS) and not own["depth"]
+def ceiling(own: Features, slip: float) -> float:
+    """The most that can count towards a warning.
+
+    Some files come with much honest work, for reasons that are hard to see.
+    """
+    if own["role"] == Role.CHANGELOG:
+        return -inf
     if own["new in root"] or own["local"] or own["only layout"]:
-        return own["role"] == Role.CHANGELOG
-    return is_settings or own["role"] == Role.CHANGELOG or bool(own["usual companion"] or own["submodule"])
+        return inf
+    if own["usual companion"]:
+        return -inf
+    is_settings = own["role"] in (Role.MANIFEST, Role.BUILD, Role.TOOL_SETTINGS) and not own["depth"]
+    return slip if is_settings or own["submodule"] else inf

@@ -3,9 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from bot.analysis.scope.comparison import Comparison
-from bot.analysis.scope.features import Features
 from bot.analysis.scope.roles import Role
-from bot.analysis.scope.sketch import Sketch
+from bot.analysis.scope.sketch import Features, Sketch
 from bot.model.change import Change
 
 MAX_SIGNALS = 3
@@ -60,7 +59,7 @@ def _oddities(sketch: Sketch, own: Features) -> Iterator[str]:
         yield f"It is a new file{where}, and no use of it was found in the other changes."
     if own["local"] and sketch.role in _SETTINGS:
         yield "It adds a setting that looks particular to one machine or editor."
-    if own["comments out"] and own["size"] <= 10:
+    if own["commented out"] >= 0.5:
         yield "It comments out code."
 
 

@@ -43,7 +43,7 @@ _LOG_NAMES = CREDIT_NAMES | word_set(
     "changelog changes history news whatsnew releasenotes releases release unreleased upcoming"
 )
 _LOG_FOLDERS = word_set(
-    ".changeset .changes changelog changelogs changelog.d changes news newsfragments fragments whatsnew"
+    ".changeset .changes changes news newsfragments fragments whatsnew"
     " releasenotes release-notes release_notes unreleased"
 )
 _MANIFESTS = word_set(
@@ -98,7 +98,7 @@ def role_of(path: str, kind: FileKind) -> Role:
         return Role.LOCK if kind.origin == "lock" else Role.GENERATED
     if kind.type == "test":
         return Role.TEST if is_code else Role.FIXTURE
-    if not is_code and kind.type != "build_config" and _is_log(base, folders):
+    if not is_code and (_is_in_log(folders) or (kind.type != "build_config" and _is_log(base))):
         return Role.CHANGELOG
     if name in _MANIFESTS or name.endswith(_MANIFEST_ENDINGS) or _lists_requirements(path, extension):
         return Role.MANIFEST
@@ -130,8 +130,12 @@ def accompanies(path: str, role: Role) -> Role | None:
     return Role.SOURCE if is_main_locale or is_contract else None
 
 
-def _is_log(base: str, folders: list[str]) -> bool:
-    return plain(base) in _LOG_NAMES or base.startswith("changelog") or not _LOG_FOLDERS.isdisjoint(folders)
+def _is_log(base: str) -> bool:
+    return plain(base) in _LOG_NAMES or base.startswith("changelog")
+
+
+def _is_in_log(folders: list[str]) -> bool:
+    return any(name in _LOG_FOLDERS or name.lstrip(".").startswith("changelog") for name in folders)
 
 
 def _lists_requirements(path: str, extension: str) -> bool:

@@ -2,7 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
+from bot.analysis.scope.commit_features import FEWEST_EARLIER_COMMITS
 from bot.analysis.scope.intent import Intent
 from bot.analysis.scope.litter import SCRATCH, Litter, litter_of
 from bot.analysis.scope.nicknames import nicknames
@@ -12,29 +14,46 @@ from bot.model.change import Change, FileChange
 from bot.model.files import FileKind, Placement
 
 
-def settle(
-    change: Change, kinds: Mapping[str, FileKind], intent: Intent, exempt: str | None
-) -> dict[str, Placement]:
-    """The places of those files that a rule speaks of."""
+class Rulings(NamedTuple):
+    settled: dict[str, Placement]
+    # Why a file probably belongs. Whatever lies beside the work can still be a slip, which the model judges.
+    excuses: dict[str, str]
+
+
+def settle(change: Change, kinds: Mapping[str, FileKind], intent: Intent, exempt: str | None) -> Rulings:
+    """For those files that a rule speaks of."""
     has_folders = any("/" in file.path for file in change.files)
     settled: dict[str, Placement] = {}
+    excuses: dict[str, str] = {}
     explained = set(change.branch_paths)
     for file in change.files:
         reason = _named(file, intent)
         litter = None if reason else litter_of(file, kinds[file.path])
-        if litter and not _is_excused(litter, change, intent, has_folders):
+        if litter and not _is_meant(file.path, litter, change, intent, has_folders):
             settled[file.path] = Placement("uncertain" if exempt else "out-of-context", (litter.reason,))
         elif reason := reason or exempt or _implied(file, change, intent):
             settled[file.path] = Placement("in-context", (reason,))
+            explained.add(file.path)
+        elif statement := intent.describing_folder(file.path):
+            excuses[file.path] = f"Its folder is named in {statement.source}."
             explained.add(file.path)
     if len(settled) < len(change.files):
         company = _Company(change, intent, explained)
         for path in (file.path for file in change.files if file.path not in settled):
             if reason := company.reason(path, kinds[path]):
                 settled[path] = Placement("in-context", (reason,))
+            elif company.is_beside_explained(path):
+                excuses.setdefault(path, "In the same folder as a file that clearly belongs.")
     if len(settled) < len(change.files) and intent.has_own_words:
-        return dict(_by_kind(kinds, intent)) | settled
-    return settled
+        settled = dict(_by_kind(kinds, intent)) | settled
+    if not slips_can_overrule(change):
+        return Rulings({path: Placement("in-context", (why,)) for path, why in excuses.items()} | settled, {})
+    return Rulings(settled, excuses)
+
+
+def slips_can_overrule(change: Change) -> bool:
+    """Slips were learnt from branches of established projects. Elsewhere an excuse is final."""
+    return len(change.earlier_authors) >= FEWEST_EARLIER_COMMITS and not change.tasks
 
 
 def _by_kind(kinds: Mapping[str, FileKind], intent: Intent) -> Iterator[tuple[str, Placement]]:
@@ -65,9 +84,11 @@ def _implied(file: FileChange, change: Change, intent: Intent) -> str | None:
     return None
 
 
-def _is_excused(litter: Litter, change: Change, intent: Intent, has_folders: bool) -> bool:
+def _is_meant(path: str, litter: Litter, change: Change, intent: Intent, has_folders: bool) -> bool:
     if not litter.excuses:
         return False
+    if litter is SCRATCH and intent.describing(path):
+        return True
     # A small project keeps everything in its root, under any name.
     is_all_there_is = not has_folders if litter is SCRATCH else len(change.files) == 1 and not change.staged
     return is_all_there_is or any(stem(word) in intent.headline_terms for word in litter.excuses.split())
@@ -85,14 +106,15 @@ class _Company:
         self._folders = {folder for folder in map(folder_of, explained) if "/" in folder}
         self._branch_subjects = {plain(subject_of(path)) for path in change.branch_paths}
 
+    def is_beside_explained(self, path: str) -> bool:
+        return folder_of(path) in self._folders
+
     def reason(self, path: str, kind: FileKind) -> str | None:
         if self._task_areas and area_of(path) in self._task_areas:
             return "In the same part of the project as a file that a task names."
-        if folder_of(path) in self._folders:
-            return "In the same folder as a file that clearly belongs."
         if kind.type == "test" and self._branch_subjects and plain(subject_of(path)) in self._branch_subjects:
             return "The test of a file that the branch already changes."
         base, extension = split_name(path.rpartition("/")[2])
-        if extension in ("", "md", "rst", "txt") and plain(base) in CREDIT_NAMES:
+        if extension in ("", "md", "rst", "txt", "yml", "yaml") and plain(base) in CREDIT_NAMES:
             return "Contributors add themselves here with any change."
         return None

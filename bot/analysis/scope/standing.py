@@ -2,14 +2,30 @@
 
 from collections.abc import Sequence
 
-from bot.analysis.scope.features import Features
+from bot.analysis.scope.pair_features import Pairs
 from bot.analysis.scope.roles import Role
+from bot.analysis.scope.sketch import Features
 
-Pairs = dict[tuple[int, int], Features]  # by positions, the lower first
 Links = Sequence[Sequence[float]]  # log-odds that two files are of the same work
 
 NO_LINK = -9.0
 _COMPARED = ("headline covered", "headline in path", "headline density", "prose density", "commit on topic")
+# Carelessness with one file makes a slip with another more likely.
+_AVERAGED = (
+    "litter",
+    "scratch name",
+    "new in root",
+    "only layout",
+    "local",
+    "commented out",
+    "reminders",
+    "debugging share",
+    "lock without manifest",
+    "rework",
+    "commit on topic",
+    "message in file",
+    "shortest subject",
+)
 _STRONGEST = (
     "shared depth",
     "subject overlap",
@@ -34,6 +50,7 @@ def standings(own: Sequence[Features], pairs: Pairs, doubts: Sequence[float], li
     anchor = min(substance, key=lambda n: doubts[n])
     reach = _reach(anchor, links, frozenset(substance))
     total_size = sum(features["size"] for features in own)
+    means = {f"mean {name}": sum(features[name] for features in own) / len(own) for name in _AVERAGED}
     rows = []
     for n in everyone:
         others = [m for m in everyone if m != n]
@@ -43,6 +60,8 @@ def standings(own: Sequence[Features], pairs: Pairs, doubts: Sequence[float], li
         rows.append(
             {
                 **own[n],
+                **means,
+                "mean doubt": sum(doubts) / len(doubts),
                 "doubt": doubts[n],
                 "doubt above least": doubts[n] - min(doubts[m] for m in others),
                 "doubt above most": doubts[n] - max(doubts[m] for m in others),

@@ -1,5 +1,7 @@
 import re
 
+import pytest
+
 from tests.analysis.scope.changes import (
     INVOICE,
     INVOICE_TEST,
@@ -123,3 +125,24 @@ def test_a_commit_lends_its_subject_even_if_it_also_holds_a_stray():
     files = (*WORK, added(".DS_Store"))
     change = pull("", *files, commits=(commit("feat: throttle logins", *files),))
     assert by_message(change) == {"feat: throttle logins": paths(WORK)}
+
+
+@pytest.mark.parametrize(
+    ("title", "message"),
+    [
+        ("Fix: throttle logins", "fix: throttle logins"),
+        ("FEAT(Auth)!: throttle logins", "feat(Auth)!: throttle logins"),
+        ("dx(auth): Add a throttle for logins", "feat(auth): add a throttle for logins"),
+    ],
+)
+def test_a_message_has_one_prefix(title, message):
+    [found], _ = group(staged(*WORK, title=title))
+    assert found.message == message
+
+
+def test_under_a_title_that_explains_nothing_commits_speak_for_themselves():
+    rates = edited("src/billing/rates.py", "VAT = 19\n", "VAT = round_to_cents(19)\n")
+    commits = (commit("feat: throttle logins", *WORK), commit("fix: round invoice totals", INVOICE, rates))
+    groups, split = group(pull("Various", *WORK, INVOICE, rates, commits=commits))
+    assert [found.message for found in groups] == ["feat: throttle logins", "fix: round invoice totals"]
+    assert split

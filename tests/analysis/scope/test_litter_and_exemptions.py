@@ -1,6 +1,6 @@
 import pytest
 
-from bot.model.change import PullRequest
+from bot.model.change import FileChange, PullRequest
 from tests.analysis.scope.changes import INVOICE, TITLE, WORK, added, commit, contexts, edited, place, pull
 
 RELEASE = "Part of a release."
@@ -19,6 +19,15 @@ SWEEP = "Part of a mechanical change across many files."
         ("server/access.log.20240314", "log"),
         ("app.egg-info/PKG-INFO", "build"),
         ("dist/app.js", "build"),
+        ("src/auth/._login.py", "operating system"),
+        ("src/auth/.#login.py", "swap"),
+        ("src/auth/login.py~HEAD", "merge"),
+        ("benchmarks/.ipynb_checkpoints/a-checkpoint.ipynb", "cache"),
+        ("cobertura.xml", "report"),
+        ("tests/.mypy_cache/a.json", "cache"),
+        ("my-changes.patch", "scratch"),
+        ("IMPLEMENTATION_PLAN.md", "scratch"),
+        ("reproduce_crash.py", "scratch"),
         ("test2.py", "scratch"),
         ("src/auth/login copy.py", "scratch"),
     ],
@@ -37,10 +46,20 @@ def test_litter_is_out_of_context_even_beside_the_work(path, reason):
         ("Parse rotated files", [added("tests/fixtures/rotated.log"), added("src/rotated.py")]),
         ("Tidy", [edited(".idea/misc.xml", "a\n", "b\n")]),
         ("Start", [added("hello.py")]),
+        ("Write down the migration plan", [added("MIGRATION_PLAN.md"), added("docs/index.md")]),
     ],
 )
 def test_litter_that_is_meant_is_left_alone(title, files):
     assert contexts(pull(title, *files))[files[0].path] != "out-of-context"
+
+
+def test_a_rename_makes_litter_only_of_what_was_none():
+    def is_flagged(old, new):
+        moved = FileChange(new, "renamed", 0, 0, previous_path=old)
+        return "operating system" in place(pull(TITLE, *WORK, moved))[new].signals[0]
+
+    assert is_flagged("docs/notes", "docs/.DS_Store")
+    assert not is_flagged("old/.DS_Store", "docs/.DS_Store")
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,5 @@
-"""Fit the four forests, each judged on repositories that it has not seen."""
+"""Fit the two forests, each judged on repositories that it has not seen."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
@@ -14,13 +13,9 @@ from bot.analysis.scope.model import SCALE, Forest, link_table
 from bot.analysis.scope.standing import standings
 
 FOLDS = 4
-# A case's weight, and the number of such cases in a repository past which each counts for less.
-SLIP_WEIGHTS = {"natural": (1.0, 20), "reverted": (0.15, 50)}
 SETTINGS = {
     "doubt": {"max_iter": 120, "max_leaf_nodes": 24, "learning_rate": 0.12},
     "link": {"max_iter": 90, "max_leaf_nodes": 28, "learning_rate": 0.16},
-    "stray": {"max_iter": 260, "max_leaf_nodes": 26, "learning_rate": 0.07},
-    "slip": {"max_iter": 220, "max_leaf_nodes": 10, "learning_rate": 0.045},
 }
 
 
@@ -28,6 +23,12 @@ SETTINGS = {
 class Fit:
     forest: Forest  # fitted to every repository
     unseen: list[np.ndarray]  # for each example, the log-odds from a forest that lacked its repository
+
+
+def folds_of(examples: Sequence[Example]) -> list[int]:
+    repositories = sorted({example.repository for example in examples})
+    folds = {repository: position % FOLDS for position, repository in enumerate(repositories)}
+    return [folds[example.repository] for example in examples]
 
 
 def fit_doubt(examples: Sequence[Example]) -> Fit:
@@ -58,29 +59,6 @@ def standing_rows(examples: Sequence[Example], doubt: Fit, link: Fit) -> list[Ro
     return rows
 
 
-def fit_stray(examples: Sequence[Example], rows: Sequence[Rows]) -> Fit:
-    return _fit("stray", examples, rows, [example.foreign for example in examples], _stray_weights(examples))
-
-
-def fit_slip(examples: Sequence[Example], rows: Sequence[Rows], stray: Fit) -> Fit:
-    """Real slips against merged files. Injected files are left out: they would drown the few slips."""
-    rows = [
-        Rows((*row.names, "stray"), np.column_stack((row.values, scores)).astype(np.float32))
-        for row, scores in zip(rows, stray.unseen, strict=True)
-    ]
-    counts = Counter((example.repository, example.kind) for example in examples if example.is_as_submitted)
-    weights = []
-    for example in examples:
-        weight = np.full(len(example.paths), float(example.kind == "clean"))
-        if example.kind in SLIP_WEIGHTS:
-            each, most = SLIP_WEIGHTS[example.kind]
-            share = each * min(1, most / counts[example.repository, example.kind])
-            weight = example.foreign * share / max(1, example.foreign.sum())
-        unsettled = np.array([label is None for label in example.settled])
-        weights.append(weight * unsettled * (1 if example.is_as_submitted else 0.3))
-    return _fit("slip", examples, rows, [example.foreign for example in examples], weights)
-
-
 def _stray_weights(examples: Sequence[Example]) -> list[np.ndarray]:
     weights = []
     for example in examples:
@@ -98,9 +76,8 @@ def _fit(
     labels: Sequence[np.ndarray],
     weights: Sequence[np.ndarray],
 ) -> Fit:
-    repositories = sorted({example.repository for example in examples})
     counts = [len(label) for label in labels]
-    folds = np.repeat([repositories.index(example.repository) % FOLDS for example in examples], counts)
+    folds = np.repeat(folds_of(examples), counts)
     x, y, w = np.concatenate([row.values for row in rows]), np.concatenate(labels), np.concatenate(weights)
     # Light rows of the commoner class are thinned out and the rest made heavier, which saves time.
     is_common = y == (y.mean() > 0.5)
