@@ -57,9 +57,6 @@ def _scores(
     """Each file's own, by path, in the comparison's order."""
     roles = {sketch.file.path: sketch.role for sketch in comparison.sketches}
     belonging = set(rulings.settled)
-    for (path, role), own in zip(roles.items(), comparison.own, strict=True):
-        if role == Role.CHANGELOG and own["headline in altered"] >= TELLING_IN_A_LINE:
-            belonging.add(path)
     if not (intent.is_stated and any(own["headline covered"] for own in comparison.own)):
         # With nothing to hold it against, a module with its test, or a commit, may be a change of its own.
         tested = (unit for unit in units if {Role.SOURCE, Role.TEST} <= set(map(roles.get, unit)))

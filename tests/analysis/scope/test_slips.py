@@ -88,8 +88,3 @@ def test_commented_out_code_is_named(silenced):
         place(pull(TITLE, *WORK, file, earlier_authors=OTHERS))[file.path].signals[0]
         == "It comments out code."
     )
-
-
-def test_a_release_note_on_the_same_topic_is_in_context():
-    note = added("RELEASE.md", "Release type: minor\n\nA sixth guess in a row is now throttled.\n")
-    assert contexts(pull(TITLE, *WORK, note, earlier_authors=OTHERS))[note.path] == "in-context"
