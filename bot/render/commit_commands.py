@@ -38,11 +38,12 @@ def _folders_of(paths: list[str]) -> set[str]:
 
 
 def _pathspec(path: str) -> str:
-    is_odd = path[0] in "!^:" or any(char in path for char in "*?[\\")
+    # After `:/`, git reads most punctuation as more magic.
+    is_odd = not (path[0].isalnum() or path[0] == ".") or any(char in path for char in "*?[\\")
     spelled = (f":(top,literal){path}" if is_odd else f":/{path}").encode(errors="replace")
-    if is_odd:
-        spelled = re.sub(_STRAY_BYTE, lambda escape: bytes([int(escape[1], 16)]), spelled)
-    return _quoted(spelled)
+    # A name may also really hold such an escape. The spelling that matches nothing does no harm.
+    unescaped = re.sub(_STRAY_BYTE, lambda escape: bytes([int(escape[1], 16)]), spelled)
+    return " ".join(map(_quoted, dict.fromkeys((spelled, unescaped))))
 
 
 def _quoted(data: bytes) -> str:

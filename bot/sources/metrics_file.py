@@ -28,6 +28,8 @@ _LETTER_OF_STATUS = {letter.lower(): letter for letter in STATUS_OF_GIT_LETTER} 
 _MERGE_SUBJECT = re.compile(
     r"Merge (pull request #|(remote-tracking )?branch(es)? '|(tag|commit) '|[0-9a-f]{40} into )"
 )
+_PAIRED_BRACES = re.compile(r"\{\{[^{}]*\}\}|\{[^{}]*\}")
+_QUOTED = re.compile(r'"(?:[^"\\]|\\[abfnrtv"\\]|\\[0-3][0-7]{2})*"')
 
 
 class InvalidMetrics(InputError):
@@ -130,10 +132,13 @@ def _file(entry: Any, is_own: bool) -> Any:
 def _from_numstat(path: str) -> str:
     """`git log --numstat` writes a rename as `src/{old => new}/a.py` or `old => new`, and quotes odd names."""
     before, _, after = path.partition(" => ")
-    if "{" in before and "}" in after:
-        return (before.rpartition("{")[0] + after.replace("}", "", 1)).replace("//", "/").lstrip("/")
+    # Braces that pair up on one side belong to a name, as in a template's `{{name}}`.
+    start = _PAIRED_BRACES.sub(lambda pair: " " * len(pair[0]), before).rfind("{")
+    end = _PAIRED_BRACES.sub(lambda pair: " " * len(pair[0]), after).find("}")
+    if start >= 0 and end >= 0:
+        return (before[:start] + after[:end] + after[end + 1 :]).replace("//", "/").lstrip("/")
     name = after or before
-    if name.startswith('"') and name.endswith('"'):
+    if _QUOTED.fullmatch(name):
         return codecs.escape_decode(name[1:-1].encode(), "ignore")[0].decode(errors="backslashreplace")
     return name
 

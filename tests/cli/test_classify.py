@@ -106,6 +106,8 @@ def test_other_collectors_habits(classify):
         ("src/{old => }/cart.css", "src/cart.css"),
         ("{docs => src}/cart.css", "src/cart.css"),
         ("cart.md => cart.css", "cart.css"),
+        ("{{{name}} => src}/cart.css", "src/cart.css"),
+        ("{{name}}/cart.md => web/{{name}}/cart.css", "web/{{name}}/cart.css"),
         (r'"src/caf\303\251.css"', "src/café.css"),
         (r'cart.md => "caf\303\251.css"', "café.css"),
     ],
@@ -115,6 +117,11 @@ def test_paths_as_numstat_writes_them(classify, written, path):
     assert (file["path"], file["type"]) == (path, "styling")
     own = classify({"schema_version": 1, "commits": [commit(path=written)]})
     assert own["commits"][0]["files"][0]["path"] == written
+
+
+def test_a_path_that_only_looks_quoted_is_kept(classify):
+    written = '"cart\\"'
+    assert classify({"commits": [commit(path=written)]})["commits"][0]["files"][0]["path"] == written
 
 
 def test_merges_are_not_counted_and_bots_are_no_developers(classify):

@@ -81,6 +81,18 @@ def test_a_file_that_became_a_folder_does_not_bring_in_a_blocked_one(project):
 
 
 @pytest.mark.skipif(os.uname().sysname == "Darwin", reason="macOS takes only UTF-8 names")
+@pytest.mark.parametrize("path", ["_config.yml", "@types/a.ts", "-x.py", ".nvmrc", "#1.md", "a\\xe9.py"])
+def test_a_name_that_git_could_take_for_magic_is_committed(project, path):
+    project.stage({path: "cart = 1\n"})
+    assert paste(project) == 0
+    assert project.git("status", "--short") == ""
+
+
+def test_the_first_commit_needs_no_base_even_if_one_is_named(tmp_path):
+    Repository(tmp_path).stage({"cart.py": "cart = 1\n"})
+    assert assay("check", "--repo", tmp_path, "--staged", "--base", "main").status == 0
+
+
 def test_a_name_that_is_not_utf8_is_committed(project):
     project.stage({os.fsdecode(b"shop/caf\xe9.py"): "cart = 1\n"})
     assert paste(project) == 0

@@ -113,8 +113,8 @@ class GitReader:
             files = tuple(fill_in(self.git, [entries], patches)[0])
         change = Change(parent, None, files, indivisible=any((merged, *picked)))
         base = base or self.git.default_branch() or parent
-        if base is None:
-            return change
+        if base is None or not (parent or self.git.text("rev-list", "-1", "--all")):
+            return change  # before a repository's first commit, even its default branch is not there
         base_sha = self.git.resolve(base)
         touched = self._touched(base_sha, parent) if parent else frozenset()
         return self._with_settings(replace(change, branch_paths=touched), base_sha)
