@@ -1,7 +1,8 @@
 """What was pushed after a comment was written."""
 
-from functools import cached_property
+from functools import cache, cached_property
 
+from bot.analysis.reachable import reachable
 from bot.analysis.suggestions.paths import HeadPaths
 from bot.model.change import Change, Commit, FileChange
 
@@ -13,12 +14,13 @@ class LaterEdits:
         self._change = change
         self._paths = paths
         self._parents = {commit.sha: commit.parents for commit in change.commits}
+        self._commits_after = cache(self.commits_after)  # asked again for each file
 
     def of(self, path: str, since: str) -> list[FileChange] | None:
         """A file's edits after a commit. None if they are not all at hand, as after a force push."""
         if since == self._change.head:
             return []
-        commits = self.commits_after(since)
+        commits = self._commits_after(since)
         if not commits or self._change.unscanned:
             return None
         later = [(commit, file) for commit, file in self._edits.get(path, []) if commit.sha in commits]
@@ -30,16 +32,10 @@ class LaterEdits:
 
     def commits_after(self, since: str) -> set[str]:
         """The commits whose hunks `of` needs. There are none for a commit that is gone, or too far back."""
-        later = self._parents.keys() - self._ancestors(since) if since in self._parents else set()
+        if since not in self._parents:
+            return set()
+        later = self._parents.keys() - reachable([since], lambda sha: self._parents.get(sha, ()))
         return later if len(later) <= MAX_LATER_COMMITS else set()
-
-    def _ancestors(self, sha: str) -> set[str]:
-        found, waiting = set(), [sha]
-        while waiting:
-            if (sha := waiting.pop()) not in found:
-                found.add(sha)
-                waiting += self._parents.get(sha, ())
-        return found
 
     @cached_property
     def _edits(self) -> dict[str, list[tuple[Commit, FileChange]]]:

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
 from typing import Literal
 
@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from bot.analysis.code.languages import kinds
 from bot.analysis.code.source import Source, span
+from bot.analysis.reachable import reachable
 
 # Longer expressions are cut, so that deep nesting costs no more than flat code.
 _MAX_TEXT = 400
@@ -90,16 +91,6 @@ def names_in(text: str) -> frozenset[str]:
     return frozenset(filter(None, _NAME.findall(text)))
 
 
-def _closure(first: Iterable[Block], next_to: Callable[[Block], set[Block]]) -> set[Block]:
-    reached = set(first)
-    pending = list(reached)
-    while pending:
-        new = next_to(pending.pop()) - reached
-        reached |= new
-        pending += new
-    return reached
-
-
 class Program:
     def __init__(self, source: Source) -> None:
         self.code = source.code
@@ -126,11 +117,11 @@ class Program:
         """The functions that hold one of `positions`, or call a function that does, however indirectly."""
         ordered = [*sorted(positions), len(self.code)]
         holders = (f for f in self.functions if ordered[bisect_left(ordered, f.start)] < f.end)
-        return _closure(holders, lambda function: self._callers.get(function, set()))
+        return reachable(holders, lambda function: self._callers.get(function, set()))
 
     def functions_called(self, first: Iterable[Block]) -> set[Block]:
         """These functions, and those that they call, however indirectly."""
-        return _closure(first, lambda function: {callee for _, callee in self.calls_in(function)})
+        return reachable(first, lambda function: {callee for _, callee in self.calls_in(function)})
 
     @cached_property
     def _by_name(self) -> dict[str, Block]:
