@@ -127,9 +127,8 @@ def _file_report(
 def _out_of_context(
     change: Change, placements: Mapping[str, Placement], flags: Sequence[Finding]
 ) -> Iterator[Finding]:
-    forbidden = {
-        flag.path for flag in flags if flag.level == "block"
-    }  # the advice would contradict the flag's
+    # For these, the advice would contradict the flag's.
+    forbidden = {flag.path for flag in flags if flag.level == "block"}
     advice = (
         "If it slipped in, unstage it; if it belongs, commit it on its own."
         if change.staged

@@ -132,15 +132,18 @@ def _file(entry: Any, is_own: bool) -> Any:
 def _from_numstat(path: str) -> str:
     """`git log --numstat` writes a rename as `src/{old => new}/a.py` or `old => new`, and quotes odd names."""
     before, _, after = path.partition(" => ")
-    # Braces that pair up on one side belong to a name, as in a template's `{{name}}`.
-    start = _PAIRED_BRACES.sub(lambda pair: " " * len(pair[0]), before).rfind("{")
-    end = _PAIRED_BRACES.sub(lambda pair: " " * len(pair[0]), after).find("}")
+    start, end = _without_paired_braces(before).rfind("{"), _without_paired_braces(after).find("}")
     if start >= 0 and end >= 0:
         return (before[:start] + after[:end] + after[end + 1 :]).replace("//", "/").lstrip("/")
     name = after or before
     if _QUOTED.fullmatch(name):
         return codecs.escape_decode(name[1:-1].encode(), "ignore")[0].decode(errors="backslashreplace")
     return name
+
+
+def _without_paired_braces(side: str) -> str:
+    """They belong to a name, as in a template's `{{name}}`. Spaces keep the positions."""
+    return _PAIRED_BRACES.sub(lambda pair: " " * len(pair[0]), side)
 
 
 def _is_merge(commit: Any) -> bool:

@@ -23,7 +23,7 @@ def measure_pairs(sketches: Sequence[Sketch], vocabulary: Vocabulary, headline: 
 
 def reference(named: Sketch, naming: Sketch, vocabulary: Vocabulary) -> float:
     """How surely the lines of one file import or mention the other."""
-    if named is naming or named.subject not in naming.seen:
+    if named.subject not in naming.seen:
         return 0
     directness = 2 if named.subject in naming.altered else 1.5 if named.subject in naming.changed else 1
     return round(directness * vocabulary.weight({named.subject}), 3)

@@ -10,9 +10,7 @@ from bot.analysis.scope.counterparts import counterparts
 from bot.analysis.scope.edits import read_edit
 from bot.analysis.scope.exemptions import exemption
 from bot.analysis.scope.intent import TELLING_IN_A_LINE, Intent
-from bot.analysis.scope.model import (
-    term_weights,
-)
+from bot.analysis.scope.model import term_weights
 from bot.analysis.scope.reasons import NOTHING_AMISS
 from bot.analysis.scope.roles import folder_of, role_of
 from bot.analysis.scope.rules import settle
@@ -39,8 +37,7 @@ def place_files(change: Change, kinds: Mapping[str, FileKind]) -> dict[str, Plac
         placements |= weigh(comparison, units, rulings, change, intent)
     elif len(work) == 1 and work[0].path not in {*placements, *rulings.excuses}:
         placements[work[0].path] = _alone(work[0], change, intent, vocabulary)
-    excused = {path: Placement("in-context", (excuse,)) for path, excuse in rulings.excuses.items()}
-    placements = _by_company(work) | excused | placements
+    placements = _by_company(work) | rulings.excuses | placements
     first_touches = _first_touches(change)
     return {
         path: replace(placements[path], first_touch=True) if path in first_touches else placements[path]

@@ -13,18 +13,20 @@ from bot.analysis.scope.words import stem
 from bot.model.change import Change, FileChange
 from bot.model.files import FileKind, Placement
 
+_BESIDE_THE_WORK = Placement("in-context", ("In the same folder as a file that clearly belongs.",))
+
 
 class Rulings(NamedTuple):
     settled: dict[str, Placement]
-    # Why a file probably belongs. Whatever lies beside the work can still be a slip, which the model judges.
-    excuses: dict[str, str]
+    # Files that probably belong. Whatever lies beside the work can still be a slip, which the model judges.
+    excuses: dict[str, Placement]
 
 
 def settle(change: Change, kinds: Mapping[str, FileKind], intent: Intent, exempt: str | None) -> Rulings:
     """For those files that a rule speaks of."""
     has_folders = any("/" in file.path for file in change.files)
     settled: dict[str, Placement] = {}
-    excuses: dict[str, str] = {}
+    excuses: dict[str, Placement] = {}
     explained = set(change.branch_paths)
     for file in change.files:
         reason = _named(file, intent)
@@ -35,7 +37,7 @@ def settle(change: Change, kinds: Mapping[str, FileKind], intent: Intent, exempt
             settled[file.path] = Placement("in-context", (reason,))
             explained.add(file.path)
         elif statement := intent.describing_folder(file.path):
-            excuses[file.path] = f"Its folder is named in {statement.source}."
+            excuses[file.path] = Placement("in-context", (f"Its folder is named in {statement.source}.",))
             explained.add(file.path)
     if len(settled) < len(change.files):
         company = _Company(change, intent, explained)
@@ -43,12 +45,10 @@ def settle(change: Change, kinds: Mapping[str, FileKind], intent: Intent, exempt
             if reason := company.reason(path, kinds[path]):
                 settled[path] = Placement("in-context", (reason,))
             elif company.is_beside_explained(path):
-                excuses.setdefault(path, "In the same folder as a file that clearly belongs.")
+                excuses.setdefault(path, _BESIDE_THE_WORK)
     if len(settled) < len(change.files) and intent.has_own_words:
         settled = dict(_by_kind(kinds, intent)) | settled
-    if not slips_can_overrule(change):
-        return Rulings({path: Placement("in-context", (why,)) for path, why in excuses.items()} | settled, {})
-    return Rulings(settled, excuses)
+    return Rulings(settled, excuses) if slips_can_overrule(change) else Rulings(excuses | settled, {})
 
 
 def slips_can_overrule(change: Change) -> bool:

@@ -51,6 +51,7 @@ def standings(own: Sequence[Features], pairs: Pairs, doubts: Sequence[float], li
     reach = _reach(anchor, links, frozenset(substance))
     total_size = sum(features["size"] for features in own)
     means = {f"mean {name}": sum(features[name] for features in own) / len(own) for name in _AVERAGED}
+    means["mean doubt"] = sum(doubts) / len(doubts)
     rows = []
     for n in everyone:
         others = [m for m in everyone if m != n]
@@ -61,7 +62,6 @@ def standings(own: Sequence[Features], pairs: Pairs, doubts: Sequence[float], li
             {
                 **own[n],
                 **means,
-                "mean doubt": sum(doubts) / len(doubts),
                 "doubt": doubts[n],
                 "doubt above least": doubts[n] - min(doubts[m] for m in others),
                 "doubt above most": doubts[n] - max(doubts[m] for m in others),

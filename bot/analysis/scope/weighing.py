@@ -42,7 +42,7 @@ def weigh(
         elif context != "in-context":
             reasons = reasons_against(comparison, n, core, change)
         elif path in rulings.excuses:
-            reasons = iter((rulings.excuses[path],))
+            reasons = iter(rulings.excuses[path].signals)
         else:
             reasons = reasons_for(comparison, n, core, intent.headline_source)
         signals = tuple(islice(reasons, MAX_SIGNALS)) or (_last_reason(path, units),)
