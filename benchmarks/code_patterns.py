@@ -2,7 +2,13 @@
 
 `code_patterns.tsv` names the files and their model-labelled patterns; the files stay in their own
 repositories. Clone those anywhere, and say where with a template such as `clones/{owner}/{name}`.
-The `dev` files were labelled whole, and the `excerpt` files from shortened listings.
+
+    holdout    drawn mechanically, from owners that have no file in another split
+    dev        drawn likewise; fitted on, and scored by leaving their owner out
+    training   more files to fit on, most of them chosen for being hard
+    ordinary   files of other projects that use a few words of trading
+
+`second` is another label that the labeller could defend as well. It counts in fitting, never in scoring.
 """
 
 import argparse
@@ -33,6 +39,7 @@ class Example(Struct):
     label: str
     text: str
     path: str = ""
+    second: str = ""
 
 
 def labelled_files(clones: str, split: str) -> list[Example]:
@@ -43,7 +50,8 @@ def labelled_files(clones: str, split: str) -> list[Example]:
         owner, name = row["repository"].split("/")
         show = ["git", "-C", clones.format(owner=owner, name=name), "show", f"{row['commit']}:{row['path']}"]
         text = decode(subprocess.check_output(show))
-        examples.append(Example(owner, f"{row['repository']} {row['path']}", row["label"], text, row["path"]))
+        name = f"{row['repository']} {row['path']}"
+        examples.append(Example(owner, name, row["label"], text, row["path"], row["second"]))
     return examples
 
 
@@ -105,8 +113,9 @@ def count_false_alarms(tree: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--clones", help="where the labelled repositories are")
-    parser.add_argument("--split", choices=("dev", "excerpt", "holdout"), default="dev")
+    parser.add_argument("--split", choices=("holdout", "dev", "training", "ordinary"), default="holdout")
     parser.add_argument("--errors", action="store_true", help="name the files that come out wrong")
+    parser.add_argument("--clear", action="store_true", help="leave out the files that have a second label")
     parser.add_argument("--renamed", action="store_true", help="rename every variable first")
     parser.add_argument("--no-paths", action="store_true", help="hide each file's name and folder")
     parser.add_argument("--ordinary", type=Path, nargs="+", default=[], help="trees without market code")
@@ -117,6 +126,8 @@ def main() -> None:
         examples = labelled_files(options.clones, options.split)
         if not examples:
             parser.error(f"no labelled file is in the split {options.split}")
+        if options.clear:
+            examples = [example for example in examples if not example.second]
         if options.no_paths:
             examples = list(map(without_path, examples))
         score_labelled(list(map(renamed, examples)) if options.renamed else examples, options.errors)

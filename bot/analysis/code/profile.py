@@ -28,6 +28,7 @@ _CLUES = (
     *('lose"]', "lose']", '"c"]', "'c']", "dates:", "backt", "Backtest", "handle_data", "handlebar"),
     *("zipline", "vectorbt", "yfinance", "talib", "akshare", "tushare", "baostock", "ccxt"),
     *("QCAlgorithm", "candle", "polars", "tradingview", "on_bar", ".high", 'lose")', "lose')", "收盘"),
+    *("price", "closes"),
 )
 _SCAN_TERMS = ("ticker", "stock", "price", "volume", "gap", "close", "moving average", "breakout")
 

@@ -207,3 +207,59 @@ def test_levels_that_are_found_first_and_then_tested_are_model_c(profile_of):
     found = profile_of(PIVOTS_THEN_TESTS)
     assert found.pattern_type == "model-c"
     assert found.evidence and found.special_notes[0].startswith("Finds pivots or levels")
+
+
+ONE_BAR = """
+import pandas as pd
+
+def signal_at(df, i):
+    today, before = df.iloc[i], df.iloc[i - 1]
+    if today["Close"] > before["High"] and today["Volume"] > 2 * before["Volume"]:
+        return "buy"
+    if today["Close"] < before["Low"]:
+        return "sell"
+    return None
+"""
+
+
+def test_a_rule_for_whichever_row_its_caller_names_is_model_b(profile_of):
+    found = profile_of(ONE_BAR)
+    assert (found.pattern_type, found.evidence) == ("model-b", (3,))
+    assert found.special_notes == ("Tests one row, which its caller's loop chooses",)
+
+
+DOUBLE_TOP = '''
+"""Finds double tops: two peaks of about the same height, with a trough between them."""
+import numpy as np
+from scipy.signal import find_peaks
+
+def detect_double_top(prices, tolerance=0.02, min_bars=10, max_bars=80):
+    peaks, _ = find_peaks(prices, distance=5)
+    troughs, _ = find_peaks(-prices, distance=5)
+    patterns = []
+    for i in range(len(peaks) - 1):
+        for j in range(i + 1, len(peaks)):
+            first, second = peaks[i], peaks[j]
+            bars = second - first
+            if bars < min_bars or bars > max_bars:
+                continue
+            if abs(prices[first] - prices[second]) / prices[first] > tolerance:
+                continue
+            between = [t for t in troughs if first < t < second]
+            if not between:
+                continue
+            trough = min(between, key=lambda t: prices[t])
+            support = prices[trough]
+            depth = (prices[first] - support) / prices[first]
+            if depth < 0.03:
+                continue
+            later = prices[second:]
+            confirmed = bool(np.any(later < support))
+            patterns.append({"first": first, "second": second, "support": support, "confirmed": confirmed})
+    return patterns
+'''
+
+
+def test_prices_in_a_plain_array_need_no_column_to_count(profile_of):
+    found = profile_of(DOUBLE_TOP)
+    assert (found.pattern_type, found.source_type) == ("model-c", "daily-scanner")

@@ -20,15 +20,7 @@ _MARGIN = re.compile(r"\n([ \t]*)\S")
 _FLAG_VALUES = {"True", "False", "None", "0", "1", "-1", "0.0"}
 
 
-def kept_by_row(program: Program, walks: list[Walk]) -> list[int]:
-    return (
-        _held_positions(program, walks)
-        or _account_in_helpers(program, walks)
-        or _profit_after_exit(program, walks)
-    )
-
-
-def _held_positions(program: Program, walks: list[Walk]) -> list[int]:
+def held_positions(program: Program, walks: list[Walk]) -> list[int]:
     """Gains that add up while a flag carries over from row to row, or an account that pays and is paid."""
     for walk in walks:
         worked_out = {step.target for step in walk.reads if _GAIN_TIMES_SIZE.match(step.text)}
@@ -46,11 +38,11 @@ def _held_positions(program: Program, walks: list[Walk]) -> list[int]:
     return []
 
 
-def _account_in_helpers(program: Program, walks: list[Walk]) -> list[int]:
+def account_in_helpers(program: Program, walks: list[Walk]) -> list[int]:
     """A walk calls functions that take the price of shares from an amount, and add it to the same amount."""
     called = (helper for walk in walks for _, helper in calls_with_row(program, walk))
     steps = {step for helper in program.functions_called(called) for step in program.steps_in(helper)}
-    updates = [step for step in steps if step.kind == "update" and step.names]
+    updates = [step for step in steps if step.kind == "update" and step.names and "score" not in step.target]
     paying = {step.target for step in updates if program.code.startswith(f"{step.target} -=", step.start)}
     return sorted(
         step.start
@@ -61,7 +53,7 @@ def _account_in_helpers(program: Program, walks: list[Walk]) -> list[int]:
     )
 
 
-def _profit_after_exit(program: Program, walks: list[Walk]) -> list[int]:
+def profit_after_exit(program: Program, walks: list[Walk]) -> list[int]:
     """For each trade, a walk goes on until a price is reached, and then the profit is worked out."""
     exits = [walk.loop.start for walk in walks if walk.tests and "break" in program.text_of(walk.loop)]
     exits.append(len(program.code))

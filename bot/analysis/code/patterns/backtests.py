@@ -43,14 +43,16 @@ _COMPOUNDS = re.compile(r"\.cum(?:prod|max)\(|\*= *\(?1(?:\.0)? *\+")
 _TRADE_FIELD = re.compile(r"""["']((?i:exit|pnl|equity|win_?rate|trades|sharpe|total_?ret|max_?d))\w*["']""")
 
 
-def simulations(program: Program, walks: list[Walk]) -> list[int]:
-    """The shapes that leave no doubt: trades in a framework, on whole columns, or row by row."""
-    return (
-        _framework_calls(program)
-        or _strategy_returns(program)
-        or accounts.kept_by_row(program, walks)
-        or _later_returns(program)
-    )
+def simulations(program: Program, walks: list[Walk]) -> dict[str, list[int]]:
+    """Where each shape of a simulation is found, the surest first."""
+    return {
+        "framework": _framework_calls(program),
+        "columns": _strategy_returns(program),
+        "positions": accounts.held_positions(program, walks),
+        "helpers": accounts.account_in_helpers(program, walks),
+        "exits": accounts.profit_after_exit(program, walks),
+        "later returns": _later_returns(program),
+    }
 
 
 def _framework_calls(program: Program) -> list[int]:

@@ -7,6 +7,7 @@ from bot.analysis.code.patterns import backtests
 from bot.analysis.code.patterns.conditions import Condition
 from bot.analysis.code.patterns.program import Program
 from bot.analysis.code.patterns.shapes import Shapes
+from bot.analysis.code.patterns.uses import uses
 from bot.analysis.code.patterns.vocabulary import (
     DEFINITION,
     IN_CODE,
@@ -16,21 +17,19 @@ from bot.analysis.code.patterns.vocabulary import (
     LEVELS,
     count_terms,
     fold,
-    words_in,
 )
+from bot.analysis.code.patterns.wording import Places, imports_in, wording
 from bot.analysis.code.source import Source
 
 Clues = dict[str, float]
 
 _HEADER_CHARACTERS = 300
-_STEM_LETTERS = 6
 _SHORT_STEPS = 100
 _ENGINE = re.compile(
     r"def _?(?:run_\w*)?(?:backtest|simulate_(?:trad|strat))\w*\(|class \w*Backtest(?:er|Engine)?\b"
 )
 _SYMBOLS = re.compile("(?i)ticker|symbol|stock|coin")
 _AND = re.compile(r"[\s)]*(?:and|&)")
-_IMPORT = re.compile(r"\n *(?:from|import) ([^\n(]*(?:\([^()]*\))?)")
 _IDIOMS = {
     "the last row": ("[-1]",),
     "rows before the last": ("[-2]", "[-3]", "[-4]"),
@@ -47,17 +46,22 @@ _IDIOMS = {
 _ROUTE = re.compile(r"@\w+\.(?:route|get|post)\(")
 
 
-def gather(source: Source, program: Program, shapes: Shapes) -> Clues:
+def gather(source: Source, program: Program, shapes: Shapes, *, on_market: bool) -> Clues:
     """Counts are damped, so that a long file does not win by length alone."""
     tests = len(shapes.filters) + len(shapes.scans)
     size = len(program.steps) + 1
     calls_engine = backtests.calls_engine(program)
-    imports = " ".join(_IMPORT.findall("\n" + program.code))
+    imports = imports_in(program.code)
     defined = DEFINITION.findall(program.code)
     is_script = "__main__" in program.code or not program.functions
     return {
         "bias": 1,
         f"shaped like {shapes.pattern}": 2,
+        "market data": 2 * on_market,
+        **{f"simulates by {name}": 2 * bool(found) for name, found in shapes.simulations.items()},
+        "rows side by side": 2 * shapes.takes_neighbours,
+        "given a row": 2 * bool(shapes.given_rows),
+        "share of rules by row": 3 * shapes.share_by_row,
         "second search": 2 * bool(shapes.searches),
         "mainly row tests": 2 * shapes.mainly_scans,
         "loops": log1p(len(program.loops)),
@@ -89,7 +93,7 @@ def gather(source: Source, program: Program, shapes: Shapes) -> Clues:
         **_comparisons(program, shapes),
         **_words(source, defined),
         **_file_name(source.path),
-        **_stems(source, defined, imports),
+        **_learned(wording(source, program, shapes) | uses(program, shapes)),
     }
 
 
@@ -134,20 +138,11 @@ def _levels(program: Program, shapes: Shapes) -> Clues:
     return {f"levels in {place}": log1p(count_terms(LEVELS, text.lower())) for place, text in places.items()}
 
 
-def _stems(source: Source, defined: list[str], imports: str) -> Clues:
-    """The first letters of each word, as `place:stem`. A place weighs the same however many words it has."""
-    places = {
-        "code": source.code,
-        "prose": source.prose,
-        "defines": " ".join(defined),
-        "imports": imports,
-        "name": source.path.rpartition("/")[2].removesuffix(".py"),
-    }
+def _learned(places: Places) -> Clues:
+    """As `place:word`. A place weighs the same however many words it has."""
     clues: Clues = {}
-    for place, text in places.items():
-        words = set(words_in(" ".join(set(text.split()))))
-        stems = {word[:_STEM_LETTERS] for word in words if len(word) > 1}
-        clues |= dict.fromkeys([f"{place}:{stem}" for stem in stems], 1 / sqrt(len(stems) + 3))
+    for place, words in places.items():
+        clues |= dict.fromkeys([f"{place}:{word}" for word in words], 1 / sqrt(len(words) + 3))
     return clues
 
 

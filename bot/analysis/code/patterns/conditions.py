@@ -28,6 +28,7 @@ _WORDS = {
     "cell": "iloc loc iat shift tail df",
 }
 _SUBJECT_OF = {word: subject for subject, words in _WORDS.items() for word in words.split()}
+_BY_PRECEDENCE = ("exit", "money", "score", "company", "move", "indicator", "volume", "price", "cell")
 _MARKET = frozenset({"price", "volume", "indicator", "move", "company"})
 _ACCOUNT = frozenset({"exit", "money"})
 
@@ -93,6 +94,10 @@ def find_conditions(program: Program) -> list[Condition]:
     return conditions
 
 
+def main_subject(subjects: Subjects) -> str:
+    return next((subject for subject in _BY_PRECEDENCE if subject in subjects), "")
+
+
 def _is_helper(name: str) -> bool:
     handles_data = _HANDLES_DATA.search(name) and not _FINDS_SIGNAL.search(name)
     return bool(handles_data or _COMPUTES_INDICATOR.fullmatch(name))
@@ -102,11 +107,11 @@ def _subjects(text: str, names: frozenset[str], known: dict[str, Subjects]) -> S
     if text.startswith("len("):
         return frozenset()
     inherited = (known[name] for name in names if name in known)
-    return frozenset().union(*map(_named_subjects, _IDENTIFIER.findall(text)), *inherited)
+    return frozenset().union(*map(named_subjects, _IDENTIFIER.findall(text)), *inherited)
 
 
 @lru_cache(maxsize=4096)
-def _named_subjects(identifier: str) -> Subjects:
+def named_subjects(identifier: str) -> Subjects:
     # Data vendors shorten the columns of a bar to their initials.
     if identifier.endswith("]"):
         return frozenset({"price"})

@@ -1,8 +1,10 @@
 """Chooses among the patterns, and says which lines show the choice."""
 
 import re
+from math import exp, log
 
 from bot.analysis.code.patterns import backtests, clues, model, rows, searches
+from bot.analysis.code.patterns.market import Market
 from bot.analysis.code.patterns.program import Program
 from bot.analysis.code.patterns.shapes import Shapes
 from bot.analysis.code.source import Source
@@ -15,7 +17,10 @@ _LEVEL_NOTE = "Searches the history again at every row: levels and pivots need c
 _PASSES_NOTE = "Finds pivots or levels, then tests prices against them: they need computing beforehand"
 # A file with fewer steps than this has too few words to outvote its shape.
 _SHORT_STEPS = 30
-_HEAD_START = 5
+# In log-odds.
+_HEAD_START = 4
+_SECOND_SEARCH = 1.5
+_DOUBT_OFF_MARKET = 1.4  # ordinary Python must not get a pattern on a close call
 _NEIGHBOURING_ROW = r"\.iloc\[[a-z_]+ *- *\d+\]"
 
 # For files whose tree is too broken to show anything, most specific first.
@@ -27,69 +32,75 @@ _GENERIC_PATTERNS: dict[Pattern, str] = {
 }
 
 
-def decide(source: Source, *, on_market: bool, long_lookback: bool, broken: bool) -> Found | None:
+def decide(source: Source, *, market: Market, long_lookback: bool, broken: bool) -> Found | None:
     program = Program(source)
     walks = rows.find_walks(program)
-    found = _from_tree(source, program, walks, long_lookback) if on_market else None
+    found = None
+    if market != "no":
+        shapes = Shapes(program, walks, long_lookback=long_lookback)
+        found = _from_tree(source, program, shapes, on_market=market == "yes")
     found = found or _unmistakable(program, walks)
     # A broken loop leaves its comparisons behind, which then look like filters.
-    if broken and on_market and (not found or found[0] == "model-a"):
+    if broken and market == "yes" and (not found or found[0] == "model-a"):
         found = _from_text(source.code) or found
     elif broken and not found and (steps := list(re.finditer(_NEIGHBOURING_ROW, source.code))):
         found = "model-b", [step.start() for step in steps], []
     return found
 
 
-def _from_tree(source: Source, program: Program, walks: list[rows.Walk], long_lookback: bool) -> Found | None:
-    if positions := backtests.simulations(program, walks):
-        return "backtest", positions, [_BACKTEST_NOTE]
-    shapes = Shapes(program, walks, long_lookback=long_lookback)
-    match _choose(program, shapes, clues.gather(source, program, shapes)):
+def _from_tree(source: Source, program: Program, shapes: Shapes, *, on_market: bool) -> Found | None:
+    simulation = next(filter(None, shapes.simulations.values()), None)
+    if simulation and on_market:
+        return "backtest", simulation, [_BACKTEST_NOTE]
+    loops = [walk.loop.start for walk in shapes.scans or shapes.walks]
+    match _choose(program, shapes, clues.gather(source, program, shapes, on_market=on_market)):
         case "backtest":
-            positions = backtests.bookkeeping(program) or [walk.loop.start for walk in walks]
-            return "backtest", positions or _tests(shapes), [_BACKTEST_NOTE]
+            positions = simulation or backtests.bookkeeping(program) or loops or _tests(shapes)
+            return "backtest", positions, [_BACKTEST_NOTE]
         case "model-c" if shapes.searches:
             return "model-c", shapes.searches, [_LEVEL_NOTE]
         case "model-c":
-            loops = [walk.loop for walk in shapes.scans or walks] or program.loops
-            return "model-c", [loop.start for loop in loops], [_PASSES_NOTE]
+            positions = loops or [loop.start for loop in program.loops] or _tests(shapes)
+            return "model-c", positions, [_PASSES_NOTE]
+        case "model-b" if shapes.scans or not shapes.given_rows:
+            return _row_iteration(max(shapes.scans or shapes.walks, key=lambda walk: len(walk.tests)))
         case "model-b":
-            return _row_iteration(max(shapes.scans or walks, key=lambda walk: len(walk.tests)))
+            return "model-b", shapes.given_rows, ["Tests one row, which its caller's loop chooses"]
         case "model-a":
             return _column_filtering(shapes)
     return None
 
 
-def _choose(program: Program, shapes: Shapes, found: clues.Clues) -> model.Answer:
+def _choose(program: Program, shapes: Shapes, found: clues.Clues) -> Pattern:
     """The likeliest answer among those for which the file has lines to show."""
     scores = model.score(found)
     only_checks_data = bool(shapes.conditions) and all(test.in_helper for test in shapes.conditions)
-    if shapes.pattern != "other" and not only_checks_data:
-        head_start = _HEAD_START * max(1 - len(program.steps) / _SHORT_STEPS, 0)
+    head_start = _HEAD_START * max(1 - len(program.steps) / _SHORT_STEPS, 0)
+    if not found["market data"]:
+        scores["other"] += _DOUBT_OFF_MARKET + head_start
+    elif shapes.pattern != "other" and not only_checks_data:
         scores["scanner"] += head_start
         scores[shapes.pattern] += head_start
+    scores["model-c"] += _SECOND_SEARCH * bool(shapes.searches)
 
-    patterns = _possible_scanners(program, shapes, found)
-    kinds: list[model.Answer] = ["other"]
-    if patterns:
-        kinds.append("scanner")
+    answers: dict[Pattern, float] = {"other": scores["other"]}
     if clues.talks_of_results(found):
-        kinds.append("backtest")
-    kind = max(kinds, key=scores.__getitem__)
-    return max(patterns, key=scores.__getitem__) if kind == "scanner" else kind
+        answers["backtest"] = scores["backtest"]
+    patterns = _possible_scanners(program, shapes, found)
+    total = sum(exp(scores[pattern]) for pattern in patterns)
+    answers |= {pattern: scores["scanner"] + scores[pattern] - log(total) for pattern in patterns}
+    return max(answers, key=answers.__getitem__)
 
 
 def _possible_scanners(program: Program, shapes: Shapes, found: clues.Clues) -> list[Pattern]:
-    if shapes.searches:
-        return ["model-c"]
-    if any(walk.takes_neighbours for walk in shapes.scans):
-        return ["model-b"]
+    if shapes.takes_neighbours:
+        return ["model-c" if shapes.searches else "model-b"]
     patterns: list[Pattern] = []
     if shapes.filters or _tests(shapes):
         patterns.append("model-a")
-    if shapes.walks:
+    if shapes.walks or shapes.given_rows:
         patterns.append("model-b")
-    if program.loops and found["level words"]:
+    if shapes.searches or (found["level words"] and (program.loops or _tests(shapes))):
         patterns.append("model-c")
     return patterns
 

@@ -4,8 +4,11 @@ Columns and libraries tell, since a variable can be called anything.
 """
 
 import re
+from typing import Literal
 
-from bot.analysis.code.patterns.vocabulary import count_terms, fold
+from bot.analysis.code.patterns.vocabulary import count_terms, fold, words_in
+
+Market = Literal["yes", "perhaps", "no"]
 
 _CLOSING_PRICE = "close|收盘|收盤|종가|終値"
 _INDICATORS = r"roe|[es]ma\d*|ma\d+|vwap|atr\d*|rsi\d*|macd|ticker|pnl|sharpe|涨跌幅|换手率|最新价"
@@ -31,6 +34,15 @@ _TRADE_TALK = (
     "entrysignal exitsignal"
 )
 _MUCH_TALK = 3
+_PRICE_WORDS = "price candle ohlc ohlcv ticker trade equity"
+_CHART_WORDS = (
+    "candle ohlc ohlcv ticker bar pivot trough swing lookback ma sma ema rsi atr bullish bearish breakout "
+    "resistance shoulder"
+)
+# Shops and games use these too.
+_COMMON_WORDS = (
+    "price trade equity high low close volume symbol signal strategy peak trend buy sell profit stock"
+)
 
 # A bare `.close` is more often a method than a column.
 _KEY = re.compile(
@@ -57,7 +69,13 @@ _INTRADAY = re.compile(
 _DAILY = re.compile(r"""["'/](?:1 ?d|1 ?day|day|d)["'/]|daily|timeframe\.day""")
 
 
-def is_market_code(code: str, path: str) -> bool:
+def on_market(code: str, path: str) -> Market:
+    if _reads_market_data(code, path):
+        return "yes"
+    return "perhaps" if _talks_of_prices(code) else "no"
+
+
+def _reads_market_data(code: str, path: str) -> bool:
     has_tables = count_terms(_TABLES, code) > 0
     # A library that draws candlesticks compares prices too, but holds no table of them.
     if "graph_objs" in code and not has_tables:
@@ -90,6 +108,16 @@ def is_market_code(code: str, path: str) -> bool:
         talk -= "stock" in folded and "symbol" not in words
         return talk > 0 and likely + ("volume" in words) >= 2
     return sure >= 2 or (sure > 0 and likely + talk + len(set(_INDICATOR_NAME.findall(code))) >= 2)
+
+
+def _talks_of_prices(code: str) -> bool:
+    """Prices in plain lists or variables. That is too little to be sure, so the model has the last word."""
+    words = {word.removesuffix("s") for word in words_in(" ".join(set(code.split())))}
+    prices, charts, common = (
+        words.intersection(terms.split()) for terms in (_PRICE_WORDS, _CHART_WORDS, _COMMON_WORDS)
+    )
+    has_bars = {"high", "low", "close"} <= words
+    return sum(map(bool, (prices, charts, has_bars))) >= 2 and len(charts | common) >= _MUCH_TALK
 
 
 def is_intraday(code: str) -> bool:

@@ -104,6 +104,13 @@ class Program:
     def steps_in(self, block: Block) -> list[Step]:
         return self.steps[bisect_left(self._starts, block.start) : bisect_left(self._starts, block.end)]
 
+    def function_at(self, position: int) -> Block | None:
+        """The function that began last before the position, if it has not ended."""
+        index = bisect_left(self.functions, position, key=lambda function: function.start)
+        return next(
+            (function for function in self.functions[index - 1 : index] if position < function.end), None
+        )
+
     def text_of(self, block: Block) -> str:
         return self.code[block.start : block.end]
 

@@ -13,9 +13,6 @@ from bot.analysis.code.patterns.program import Block, Program, Step, names_in
 Role = Literal["date", "index"] | None
 RoleIn = Callable[[str, Block], Role]
 
-# A loop is a side job when the file has more than this many other rules for each of its tests.
-_RULES_PER_ROW_TEST = 4
-
 _OVER_ROWS = re.compile(
     r"""\.iter(?:_?rows|tuples)\(|\.to_dict\(.*records|\[["'](?:adj )?close["']\]"""
     r"""|(?<!ticker)(?<!symbol)(?<!code)["']\]\.(?:values\b(?!\()|to_numpy\()""",
@@ -30,6 +27,7 @@ _NOT_ROWS = re.compile(
     r"|epoch|trial",
     re.I,
 )
+_COUNTED = re.compile(r"len\(([^()]*)\)[^(),]*\)$")
 _IN_STEPS = re.compile(r"range\(0, *[^,]+, *([\w.]+)\)")
 _FETCHES = re.compile(
     r"(?:await )?[\w.]*(?:download|fetch|load_|read_(?:csv|sql)|DataReader|Ticker|\.(?:history|\w*bars?)\()"
@@ -42,6 +40,7 @@ _BAR_FIELD = re.compile(r"""\b(\w+)(?:\.|\[["'])(?:[Hh]igh|[Ll]ow|[Cc]lose)\b(?!
 _SYMBOL_FIELD = re.compile(r"""\b(\w+)(?:\.|\[["']|\.get\(["'])(?i:symbol|ticker|(?:ts_)?code|代码)\b""")
 _SUBSCRIPT = re.compile(r"(\b\w+|[\])])\[(?=([^\[\]]{1,60}))")
 _ROW_NUMBER = re.compile(r"\.iloc\[([^\[\]:,]{1,60})[\],]")
+_ROW_OR_EARLIER = re.compile(r"(?:\.i(?:loc|at)\[|\[(?=\w+ *- *\d\]))(\w+)(?: *- *\d)?[\],]")
 _ROW_LABEL = re.compile(r"""\.(?:loc|at)\[(\w+), *["'](?i:open|high|low|close)["']""")
 _WHOLE_ROWS = re.compile(r"(?:[\w.]+\.iloc\[[\w +-]+\](?:, *)?)+")
 _CALLS_FUNCTION = re.compile(r"(?:self\.)?\w+\([^(),]+,")
@@ -104,18 +103,27 @@ def scanning_walks(program: Program, walks: list[Walk], conditions: list[Conditi
     ]
 
 
-def is_main_work(program: Program, scans: list[Walk], conditions: list[Condition]) -> bool:
-    """False when the loops only find a level or a count for a scanner that tests its latest values."""
-    if any(walk.takes_neighbours for walk in scans):
-        return True
+def share_by_row(program: Program, scans: list[Walk], conditions: list[Condition]) -> float:
+    """Of the file's tests, those that these loops make. Few, if they only find a level for the real rule."""
     helpers = program.functions_called(
         helper for walk in scans for _, helper in calls_with_row(program, walk)
     )
     by_row = {test.start for walk in scans for test in walk.tests}
     by_row |= {step.start for helper in helpers for step in program.steps_in(helper)}
     inside = sum(condition.step.start in by_row for condition in conditions if _weighs(condition))
+    inside = max(inside, bool(scans))
     outside = sum(condition.step.start not in by_row for condition in conditions if condition.is_rule)
-    return outside <= _RULES_PER_ROW_TEST * max(inside, 1)
+    return inside / (inside + outside or 1)
+
+
+def given_rows(program: Program, conditions: list[Condition]) -> list[int]:
+    """Where a rule is written for whichever row its caller names."""
+    rulers = {program.function_at(condition.step.start) for condition in conditions if condition.is_rule}
+    return sorted(
+        function.start
+        for function in filter(None, rulers)
+        if not set(function.parameters).isdisjoint(_ROW_OR_EARLIER.findall(program.text_of(function)))
+    )
 
 
 def _weighs(condition: Condition) -> bool:
@@ -139,7 +147,7 @@ def _as_walk(program: Program, loop: Block, role_in: RoleIn) -> Walk | None:
         cursor = names_in(loop.over) & {step.target for step in steps if step.kind == "update"}
     else:
         cursor = names_in(loop.name) - {"_"}
-    if not cursor or (_NOT_ROWS.search(loop.over) and not _OVER_ROWS.search(loop.over)):
+    if not cursor or _runs_over_other_things(loop.over):
         return None
     if _takes_batches(loop, program.text_of(loop)):
         return None
@@ -152,6 +160,12 @@ def _as_walk(program: Program, loop: Block, role_in: RoleIn) -> Walk | None:
     # Any other collection, such as a list of candidates, must hold row numbers.
     numbered = (index for step in walk.reads for index in _ROW_NUMBER.findall(step.text))
     return walk if any(names_in(index) & walk.positions for index in numbered) else None
+
+
+def _runs_over_other_things(over: str) -> bool:
+    """In `range(params.window, len(table))`, only the length says what is counted."""
+    counted = _COUNTED.search(over)
+    return bool(_NOT_ROWS.search(counted[1] if counted else over)) and not _OVER_ROWS.search(over)
 
 
 def _fetches(step: Step) -> bool:

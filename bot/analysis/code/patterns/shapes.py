@@ -1,9 +1,12 @@
 """What the syntax tree shows, whatever the variables are called."""
 
-from bot.analysis.code.patterns import columns, rows, searches
+from bot.analysis.code.patterns import backtests, columns, rows, searches
 from bot.analysis.code.patterns.conditions import find_conditions
 from bot.analysis.code.patterns.program import Program
 from bot.model.code import Pattern
+
+# A loop with a smaller share of the tests is a side job.
+_MAIN_WORK = 0.2
 
 
 class Shapes:
@@ -15,7 +18,11 @@ class Shapes:
         masks = set(self.masks)
         on_values = [condition for condition in self.conditions if condition.step.start not in masks]
         self.scans = rows.scanning_walks(program, walks, on_values)
-        self.mainly_scans = bool(self.scans) and rows.is_main_work(program, self.scans, self.conditions)
+        self.takes_neighbours = any(walk.takes_neighbours for walk in self.scans)
+        self.share_by_row = rows.share_by_row(program, self.scans, self.conditions)
+        self.mainly_scans = self.takes_neighbours or self.share_by_row >= _MAIN_WORK
+        self.given_rows = rows.given_rows(program, self.conditions)
+        self.simulations = backtests.simulations(program, walks)
         self.searches = searches.level_lookups(program, walks, on_market=True) or searches.repeated_searches(
             program, walks, self.scans, long_lookback=long_lookback
         )
@@ -31,6 +38,6 @@ class Shapes:
         """What the shapes alone suggest."""
         if self.searches:
             return "model-c"
-        if self.mainly_scans:
+        if self.mainly_scans or (self.given_rows and not self.masks):
             return "model-b"
         return "model-a" if self.filters else "other"
