@@ -1,4 +1,4 @@
-"""Fit the two forests, each judged on repositories that it has not seen."""
+"""Fit the forests, each judged on repositories that it has not seen."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,6 +16,7 @@ FOLDS = 4
 SETTINGS = {
     "doubt": {"max_iter": 120, "max_leaf_nodes": 24, "learning_rate": 0.12},
     "link": {"max_iter": 90, "max_leaf_nodes": 28, "learning_rate": 0.16},
+    "slip": {"max_iter": 200, "max_leaf_nodes": 12, "learning_rate": 0.06},
 }
 
 
@@ -46,6 +47,14 @@ def fit_link(examples: Sequence[Example]) -> Fit:
     # Injected files always share a commit with the rest, so from commits it would learn the reverse of the truth.
     rows = [example.pairs.without("shared commits", "shared commit share") for example in examples]
     return _fit("link", examples, rows, labels, weights)
+
+
+def fit_slip(examples: Sequence[Example], rows: Sequence[Rows], weights: Sequence[np.ndarray]) -> Fit:
+    weights = [
+        weight * (example.kind in ("clean", "natural"))
+        for example, weight in zip(examples, weights, strict=True)
+    ]
+    return _fit("slip", examples, rows, [example.foreign for example in examples], weights)
 
 
 def standing_rows(examples: Sequence[Example], doubt: Fit, link: Fit) -> list[Rows]:

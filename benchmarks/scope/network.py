@@ -32,7 +32,7 @@ def fit_network(examples: Sequence[Example], rows: Sequence[Rows]) -> tuple[Netw
     mean, spread = x.mean(axis=0, dtype=np.float64), np.maximum(x.std(axis=0, dtype=np.float64), LEAST_SPREAD)
     x = ((x - mean) / spread).astype(np.float32)
     y = np.concatenate([example.foreign * CLASSES.index(example.kind) for example in examples])
-    weights = _weights(examples)
+    weights = np.concatenate(file_weights(examples))
     chances = np.where(y > 0, 1, weights * np.where(x[:, names.index("doubt")] < 0, PLAIN_SHARE, 1))
     counts = [len(example.paths) for example in examples]
     folds = np.repeat(folds_of(examples), counts)
@@ -57,7 +57,7 @@ def fit_network(examples: Sequence[Example], rows: Sequence[Rows]) -> tuple[Netw
     return network, np.split(unseen, np.cumsum(counts)[:-1])
 
 
-def _weights(examples: Sequence[Example]) -> np.ndarray:
+def file_weights(examples: Sequence[Example]) -> list[np.ndarray]:
     counts = Counter((example.repository, example.kind) for example in examples if example.is_as_submitted)
     weights = []
     for example in examples:
@@ -67,9 +67,10 @@ def _weights(examples: Sequence[Example]) -> np.ndarray:
             each, most = CASE_WEIGHTS[example.kind]
             share = each * min(1, most / counts[example.repository, example.kind])
             weight = example.foreign * share / max(1, example.foreign.sum())
-        unsettled = np.array([label is None for label in example.settled])
-        weights.append(weight * unsettled * (1 if example.is_as_submitted else 0.4))
-    return np.concatenate(weights)
+        # Slips are scarce, so those that a rule clears are learned from as well. Litter needs no model.
+        no_litter = np.array([label in (None, "in-context") for label in example.settled])
+        weights.append(weight * no_litter * (1 if example.is_as_submitted else 0.4))
+    return weights
 
 
 def _joined(members: Sequence[MLPClassifier]) -> tuple[np.ndarray, ...]:

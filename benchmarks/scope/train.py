@@ -8,7 +8,7 @@ import math
 import random
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from itertools import compress
+from itertools import chain, compress
 from pathlib import Path
 
 import msgspec
@@ -16,18 +16,27 @@ import numpy as np
 
 from benchmarks.scope.cases import Case, load_cases
 from benchmarks.scope.examples import Example, learn_term_weights, measure
-from benchmarks.scope.forests import Fit, fit_doubt, fit_link, standing_rows
-from benchmarks.scope.network import fit_network
+from benchmarks.scope.forests import Fit, fit_doubt, fit_link, fit_slip, standing_rows
+from benchmarks.scope.network import file_weights, fit_network
 from benchmarks.scope.tally import Outcome, print_tally
 from benchmarks.scope.variants import variants
-from bot.analysis.scope.model import WEIGHTS_PATH, Score, Suspicion, Weights, ceiling, cleared, inseparable
+from bot.analysis.scope.model import (
+    WEIGHTS_PATH,
+    Score,
+    Suspicion,
+    Weights,
+    ceiling,
+    cleared,
+    floor,
+    inseparable,
+)
 from bot.analysis.scope.network import NetworkWeights
 
 # Shares of merged pull requests that may be flagged in cross-validation. The limits are 3% and 15%.
-OUT_OF_CONTEXT_SHARE = 0.029
+OUT_OF_CONTEXT_SHARE = 0.028
 UNCERTAIN_SHARE = 0.125
 # Added to the log-odds of a slip. More finds more real slips and fewer files from other work.
-SLIP_PREFERENCE = 3.7
+SLIP_PREFERENCE = 4.1
 
 _SETTLED = {
     "in-context": Score(-math.inf, -math.inf),
@@ -51,14 +60,15 @@ def main() -> None:
     ]
     compared = [example for example in examples if example.pairs]
     doubt, link = fit_doubt(compared), fit_link(compared)
-    network, suspicions = fit_network(compared, standing_rows(compared, doubt, link))
-    write_weights(terms, doubt, link, network, unseen_scores(examples, link, suspicions))
+    rows = standing_rows(compared, doubt, link)
+    network, suspicions = fit_network(compared, rows)
+    slip = fit_slip(compared, rows, file_weights(compared))
+    write_weights(terms, (doubt, link, slip), network, unseen_scores(examples, link, slip, suspicions))
 
 
 def write_weights(
     terms: Mapping[str, float],
-    doubt: Fit,
-    link: Fit,
+    forests: tuple[Fit, Fit, Fit],
     network: NetworkWeights,
     scored: Sequence[tuple[Example, list[Score]]],
 ) -> None:
@@ -67,12 +77,14 @@ def write_weights(
     doubts = np.array([max(score.for_doubt for score in files) for files in clean])
     out_of_context_from = _threshold(warnings, OUT_OF_CONTEXT_SHARE)
     uncertain_from = _threshold(np.where(warnings >= out_of_context_from, math.inf, doubts), UNCERTAIN_SHARE)
+    doubt, link, slip = (fit.forest for fit in forests)
     stray, (slip_bias, slip_weights) = network.outputs
     weights = Weights(
         {w: " ".join(sorted(t for t in terms if terms[t] == w)) for w in sorted(set(terms.values()))},
-        doubt.forest,
-        link.forest,
+        doubt,
+        link,
         msgspec.structs.replace(network, outputs=[stray, (slip_bias + SLIP_PREFERENCE, slip_weights)]),
+        msgspec.structs.replace(slip, bias=slip.bias + SLIP_PREFERENCE),
         uncertain_from,
         out_of_context_from,
     )
@@ -89,15 +101,18 @@ def _threshold(highest_scores: np.ndarray, share: float) -> float:
 
 
 def unseen_scores(
-    examples: Sequence[Example], link: Fit, suspicions: Sequence[np.ndarray]
+    examples: Sequence[Example], link: Fit, slip: Fit, suspicions: Sequence[np.ndarray]
 ) -> list[tuple[Example, list[Score]]]:
     """For the cases as they were submitted, from models that lacked their repository."""
-    answers = zip(link.unseen, suspicions, strict=True)
+    answers = zip(link.unseen, suspicions, slip.unseen, strict=True)
     scored = []
     for example in examples:
-        links, odds = next(answers) if example.pairs else ([], [(0, 0)])
+        links, odds, opinions = next(answers) if example.pairs else ([], [(0, 0)], [0])
         if example.is_as_submitted and not example.id.endswith("-mixed"):
-            found = [Suspicion(stray, slip + SLIP_PREFERENCE) for stray, slip in odds]
+            found = [
+                Suspicion.of(stray, first + SLIP_PREFERENCE, second + SLIP_PREFERENCE)
+                for (stray, first), second in zip(odds, opinions, strict=True)
+            ]
             scored.append((example, _final(example, found, links)))
     return scored
 
@@ -109,10 +124,18 @@ def _final(example: Example, suspicions: Sequence[Suspicion], links: Sequence[fl
         path: _SETTLED[label].for_doubt if label else suspicion.score(has_excuse=excused)
         for path, label, excused, suspicion in files
     }
-    final = cleared(scores, (*example.units, *inseparable(example.paths, links)))
+    features = example.own.features()
+    in_units = set(chain(*example.units))
+    floors = {
+        path: floor(own, suspicion.slip, has_counterpart=path in in_units)
+        for path, own, suspicion in zip(example.paths, features, suspicions, strict=True)
+    }
+    final = cleared(scores, (*example.units, *inseparable(example.paths, links)), floors)
     return [
-        _SETTLED[label] if label else Score.of(final[path], ceiling(own, suspicion.slip), has_excuse=excused)
-        for (path, label, excused, suspicion), own in zip(files, example.own.features(), strict=True)
+        _SETTLED[label]
+        if label
+        else Score.of(final[path], ceiling(own, suspicion.slip), own, has_excuse=excused)
+        for (path, label, excused, suspicion), own in zip(files, features, strict=True)
     ]
 
 

@@ -10,9 +10,11 @@ from bot.analysis.scope.words import Terms, Vocabulary
 from bot.model.change import Change, Commit
 
 _READ_COMMITS = 10  # of each file
+_PREFIX_CHARS = 25
 # A younger project says nothing of its authors, and a staged change has none yet: take a typical one.
 FEWEST_EARLIER_COMMITS = 20
 _OCCASIONAL = 1
+_GITHUB = "noreply@github.com"  # the committer of edits in the browser, where no file is added unseen
 
 
 class Provenance:
@@ -38,6 +40,8 @@ class Provenance:
             ),
             "familiarity": self._familiarity(commits) if commits else self._branch_familiarity,
             "branch's familiarity": self._branch_familiarity,
+            "project's authors": ratio(len(self._earlier), self._earlier.total()),
+            "made in the browser": ratio(sum(c.committer_email == _GITHUB for c in commits), len(commits)),
         }
 
     def _of_order(self, sketch: Sketch, positions: list[int], others: Sequence[Sketch]) -> Features:
@@ -74,6 +78,11 @@ class Provenance:
             "message in file": max((weight(subject & own) for subject in subjects), default=-1),
             "message covered": max((ratio(weight(s & own), weight(s)) for s in subjects), default=-1),
             "message in path": max((weight(s & sketch.path_terms) for s in subjects), default=-1),
+            "message is the title": any(subject == headline for subject in subjects),
+            "message from elsewhere": any(
+                commit.subject.endswith(")") and "(#" in commit.subject for commit in commits
+            ),
+            "message with prefix": any(": " in commit.subject[:_PREFIX_CHARS] for commit in commits),
             "message names it": any(sketch.name in commit.subject for commit in commits),
         }
 

@@ -13,7 +13,6 @@ _SAMPLED_LINES = 30
 _COMMENT_OPENINGS = ("# ", "//", "/*", "*", "--", "<!--", '"""', ";")
 _SILENCERS = ("#", "//", "<!--", "/*", "--")
 _COMMENT_MARKS = "#/<!->*; \t"
-_REMINDERS = ("todo", "fixme", "xxx", "hack", "wip", "tmp", "temporar", "debug", "remove this")
 _IMPORT_OPENINGS = (
     "import ",
     "from ",
@@ -24,37 +23,6 @@ _IMPORT_OPENINGS = (
     "using ",
     "#include",
     "require",
-)
-_DEBUGGING = (
-    "console.log(",
-    "debugger",
-    "binding.pry",
-    "byebug",
-    "breakpoint()",
-    "pdb.set_trace",
-    "dbg!(",
-    ".only(",
-    "print(",
-    "println",
-    "var_dump(",
-    "puts ",
-)
-_LOCAL = (
-    "/users/",
-    "/home/",
-    "c:\\",
-    "localhost",
-    "127.0.0.1",
-    ".idea",
-    ".vscode",
-    "venv",
-    ".ds_store",
-    ".swp",
-    'path = "../',
-    "file:../",
-    "=> ../",
-    "link:../",
-    "bundled with",
 )
 _LAYOUT = re.compile(r"""[\s,;'"`()\\]+""")
 
@@ -92,15 +60,6 @@ class Edit(NamedTuple):
     def import_share(self) -> float:
         return self._share(_IMPORT_OPENINGS)
 
-    def debugging_share(self) -> float:
-        text = "\n".join(self.added)
-        return sum(map(text.count, _DEBUGGING)) / len(self.added) if self.added else 0.0
-
-    def is_local(self) -> bool:
-        """It brings in a path, a host or a tool of one person's machine."""
-        added, removed = "\n".join(self.added).lower(), "\n".join(self.removed).lower()
-        return any(mark in added and mark not in removed for mark in _LOCAL)
-
     def commented_out_share(self) -> float:
         """Of the added lines, those that are a removed line behind a comment mark."""
         code = {line.strip(_COMMENT_MARKS) for line in self.removed if not line.startswith(_SILENCERS)}
@@ -108,11 +67,6 @@ class Edit(NamedTuple):
             line for line in self.added if line.startswith(_SILENCERS) and line.strip(_COMMENT_MARKS) in code
         ]
         return len(silenced) / len(self.added) if self.added else 0.0
-
-    def reminders(self) -> int:
-        """How many more notes such as FIXME there are than before."""
-        added, removed = "\n".join(self.added).lower(), "\n".join(self.removed).lower()
-        return sum([added.count(word) - removed.count(word) for word in _REMINDERS])
 
     def differing_characters(self) -> tuple[int, int]:
         """How many came and went, between the start and the end that both sides share."""

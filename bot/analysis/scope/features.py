@@ -6,7 +6,8 @@ from math import sqrt
 
 from bot.analysis.scope.commit_features import Provenance
 from bot.analysis.scope.intent import Intent
-from bot.analysis.scope.litter import has_scratch_name, has_scratch_words, litter_of
+from bot.analysis.scope.leftovers import leftovers_in
+from bot.analysis.scope.litter import has_scratch_name, has_scratch_words, is_named_like_litter, litter_of
 from bot.analysis.scope.pair_features import follows_manifest, reference
 from bot.analysis.scope.roles import CODE_EXTENSIONS, ENTRY_NAMES, Role, accompanies, plain, split_name
 from bot.analysis.scope.sketch import Features, Sketch, ratio
@@ -15,6 +16,7 @@ from bot.analysis.scope.words import Terms, Vocabulary, stem, word_set
 from bot.model.change import Change
 
 _USUAL_EXTENSIONS = word_set("md mdx rst yml yaml toml json xml css scss html erb sql snap png svg")
+_TRIAL_EXTENSIONS = word_set("ipynb txt csv ini cfg env sh nix properties zip pdf db sqlite")
 _SCAFFOLDING = word_set(
     "__init__.py py.typed .gitkeep .keep .gitignore .npmignore license license.md readme.md"
 )
@@ -123,6 +125,13 @@ def _of_company(sketch: Sketch, others: Sequence[Sketch]) -> Features:
         "above the others": ratio(sum(len(o.folders) - len(sketch.folders) for o in others), len(others)),
         "new files above": sum(_is_within(sketch, other) for other in new),
         "new files below": sum(_is_within(other, sketch) for other in new),
+        "new of its role": sum(other.role == sketch.role for other in new),
+        "new of its name": sum(other.subject == sketch.subject for other in new if other.role == sketch.role),
+        "copied lines": max((ratio(len(sketch.lines & o.lines), len(sketch.lines)) for o in new), default=0),
+        "removed files": sum(other.file.status in ("removed", "renamed") for other in others),
+        "source lines": sum(other.size for other in others if other.role == Role.SOURCE),
+        "manifest lines": sum(other.size for other in others if other.role == Role.MANIFEST),
+        "note without code": sketch.role == Role.CHANGELOG and not roles[Role.SOURCE],
         "usual companion": accompanies(sketch.file.path, sketch.role) in roles,
         "lock without manifest": sketch.role == Role.LOCK
         and not any(follows_manifest(sketch, other) for other in others),
@@ -147,6 +156,12 @@ def _of_path(sketch: Sketch) -> Features:
         "scaffolding": bool(sketch.folders) and sketch.name.lower() in _SCAFFOLDING,
         "new settings": file.status == "added" and sketch.role >= Role.LOCK,
         "new and empty": file.status == "added" and not file.hunks and sketch.name != "__init__.py",
+        "new lock": file.status == "added" and sketch.role == Role.LOCK,
+        "new and hidden": file.status == "added" and not sketch.folders and sketch.name.startswith("."),
+        "odd ending": sketch.name.lower().rpartition(".")[0].rpartition(".")[2] in CODE_EXTENSIONS
+        and sketch.name.count(".") > 1,
+        "litter by name": is_named_like_litter(file.path),
+        "trial extension": sketch.extension in _TRIAL_EXTENSIONS,
         "usual extension": sketch.extension in CODE_EXTENSIONS or sketch.extension in _USUAL_EXTENSIONS,
         "name length": len(sketch.name),
         "name digits": sum(map(str.isdigit, sketch.name)),
@@ -164,7 +179,10 @@ def _of_path(sketch: Sketch) -> Features:
 def _of_edit(sketch: Sketch) -> Features:
     file, edit = sketch.file, sketch.edit
     characters_in, characters_out = edit.differing_characters()
+    is_read = file.content == "text" and not file.unread
     return {
+        "read": is_read,
+        "read edit": is_read and file.status == "modified",
         "additions": file.additions,
         "deletions": file.deletions,
         "size": sketch.size,
@@ -175,13 +193,12 @@ def _of_edit(sketch: Sketch) -> Features:
         "characters out": characters_out,
         "only layout": edit.only_layout(),
         "layout share": round(edit.layout_share(), 3),
+        "only blank lines": bool(file.hunks) and edit.complete and not (edit.added or edit.removed),
         "only order": edit.only_order(),
         "comment share": round(edit.comment_share(), 3),
         "import share": round(edit.import_share(), 3),
-        "debugging share": round(edit.debugging_share(), 3),
-        "local": edit.is_local(),
+        **leftovers_in(edit),
         "commented out": round(edit.commented_out_share(), 3),
-        "reminders": edit.reminders(),
         "novel terms": len(sketch.novel),
         "altered terms": len(sketch.altered),
         "altered weight": sketch.altered_weight,

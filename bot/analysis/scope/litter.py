@@ -107,6 +107,11 @@ def has_scratch_name(name: str) -> bool:
     return _is_scratch(name.lower(), in_root=True)
 
 
+def is_named_like_litter(path: str) -> bool:
+    """A hint for the files that `litter_of` lets pass, such as an edit to an editor's settings."""
+    return _by_path(path) is not None
+
+
 def litter_of(file: FileChange, kind: FileKind) -> Litter | None:
     """Only for a file that is new, or that was no litter until it was renamed."""
     if file.status == "renamed" and file.previous_path and not _by_path(file.previous_path):

@@ -1,4 +1,4 @@
-"""The learned part: two sets of boosted trees, a network on top of them, and how common words are.
+"""The learned part: boosted trees, a network on top of them, and how common words are.
 
 `benchmarks/scope/train.py` makes `weights.msgpack`.
 """
@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from bot.analysis.scope.network import Network, NetworkWeights, inputs_of
+from bot.analysis.scope.oddities import is_odd
 from bot.analysis.scope.pair_features import Pairs
 from bot.analysis.scope.roles import Role
 from bot.analysis.scope.sketch import Features
@@ -24,6 +25,9 @@ WEIGHTS_PATH = Path(__file__).with_name("weights.msgpack")
 SURE_LINK = 4.0
 SAME_UNIT = 2.5
 SEPARATE = 1.0
+SECOND_OPINION_SHARE = 0.4
+# In log-odds. Some projects want a release note with every change.
+_NOTE_ALLOWANCE = 0.5
 
 SCALE = 1000  # leaves are whole numbers, which keeps the file small
 
@@ -51,9 +55,9 @@ class Score(NamedTuple):
     for_doubt: float
 
     @classmethod
-    def of(cls, score: float, ceiling: float, *, has_excuse: bool) -> "Score":
-        """Mere doubt does not outweigh an excuse."""
-        return cls(min(score, ceiling), -inf if has_excuse else score)
+    def of(cls, score: float, ceiling: float, own: Features, *, has_excuse: bool) -> "Score":
+        """Mere doubt does not outweigh an excuse, unless the file is odd in itself."""
+        return cls(min(score, ceiling), -inf if has_excuse and not is_odd(own) else score)
 
 
 class Weights(msgspec.Struct, frozen=True):
@@ -61,6 +65,7 @@ class Weights(msgspec.Struct, frozen=True):
     doubt: Forest  # is a file a stray, judged by itself and the stated purpose?
     link: Forest  # are two files of the same work?
     suspicion: NetworkWeights  # given those answers for all files, a file's `Suspicion`
+    slip: Forest  # a second opinion on a slip, from the same measurements
     uncertain_from: float
     out_of_context_from: float
 
@@ -75,6 +80,10 @@ class Suspicion(NamedTuple):
 
     stray: float  # that the file is from other work
     slip: float  # that it is the kind of file which authors take back out
+
+    @classmethod
+    def of(cls, stray: float, slip: float, second_opinion: float) -> "Suspicion":
+        return cls(stray, slip + SECOND_OPINION_SHARE * (second_opinion - slip))
 
     def score(self, *, has_excuse: bool) -> float:
         """Of either. A file with an excuse is not from other work, but may still be a slip."""
@@ -107,7 +116,11 @@ def link_table(count: int, scores: dict[tuple[int, int], float]) -> Links:
 
 def suspicions(own: Sequence[Features], pairs: Pairs, links: Links) -> list[Suspicion]:
     doubts = [load_weights().doubt.log_odds(features) for features in own]
-    return [Suspicion(*_network().answers(inputs_of(row))) for row in standings(own, pairs, doubts, links)]
+    found = []
+    for row in standings(own, pairs, doubts, links):
+        stray, slip = _network().answers(inputs_of(row))
+        found.append(Suspicion.of(stray, slip, load_weights().slip.log_odds(row)))
+    return found
 
 
 def inseparable(
@@ -119,13 +132,25 @@ def inseparable(
     ]
 
 
-def cleared(scores: Mapping[str, float], units: Iterable[Sequence[str]]) -> dict[str, float]:
-    """Clear the file that the others are held against, and give counterparts the best of their scores."""
-    result = {**scores, min(scores, key=scores.__getitem__): -inf}
-    for unit in units:
-        best = min(result.get(path, -inf) for path in unit)
-        result |= {path: best for path in unit if path in result}
-    return result
+def cleared(
+    scores: Mapping[str, float], ties: Iterable[Sequence[str]], floors: Mapping[str, float]
+) -> dict[str, float]:
+    """Clear the file that the others are held against, and give tied files the best of their scores."""
+    alone = {**scores, min(scores, key=scores.__getitem__): -inf}
+    shared = dict(alone)
+    for tie in ties:
+        best = min(shared.get(path, -inf) for path in tie)
+        shared |= {path: best for path in tie if path in shared}
+    return {path: max(shared[path], min(score, floors[path])) for path, score in alone.items()}
+
+
+def floor(own: Features, slip: float, *, has_counterpart: bool) -> float:
+    """The least that a file's ties can bring its score down to.
+
+    A stray copy of the work is as close to it as anything can be. A counterpart is trusted more: it takes
+    something odd to part a test from its module.
+    """
+    return slip if not has_counterpart or is_odd(own) else -inf
 
 
 def ceiling(own: Features, slip: float) -> float:
@@ -134,7 +159,7 @@ def ceiling(own: Features, slip: float) -> float:
     Some files come with much honest work, for reasons that are hard to see.
     """
     if own["role"] == Role.CHANGELOG:
-        return -inf
+        return slip - _NOTE_ALLOWANCE if own["note without code"] else -inf
     if own["new in root"] or own["local"] or own["only layout"]:
         return inf
     if own["usual companion"]:

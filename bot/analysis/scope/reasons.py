@@ -3,7 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from bot.analysis.scope.comparison import Comparison
-from bot.analysis.scope.roles import Role
+from bot.analysis.scope.model import SURE_LINK
+from bot.analysis.scope.oddities import oddities
+from bot.analysis.scope.roles import SETTINGS_ROLES, Role
 from bot.analysis.scope.sketch import Features, Sketch
 from bot.model.change import Change
 
@@ -11,7 +13,6 @@ MAX_SIGNALS = 3
 NOTHING_AMISS = "Nothing sets it apart from the rest of the change."
 
 _TELLING = 0.3  # the weight of shared words from which they are worth mentioning
-_SETTINGS = (Role.MANIFEST, Role.WORKFLOW, Role.TOOL_SETTINGS, Role.IGNORE_LIST)
 
 
 def reasons_for(comparison: Comparison, n: int, core: Sequence[int], purpose: str) -> Iterator[str]:
@@ -32,40 +33,27 @@ def reasons_for(comparison: Comparison, n: int, core: Sequence[int], purpose: st
 def reasons_against(comparison: Comparison, n: int, core: Sequence[int], change: Change) -> Iterator[str]:
     """Why a file may not belong. There is always one."""
     own = comparison.own[n]
-    yield from _oddities(comparison.sketches[n], own)
+    sketch = comparison.sketches[n]
+    yield from oddities(own)
+    if own["note without code"]:
+        yield "It is a release note, but no code changes."
+    is_unused = not own["named by others"] and sketch.role in (Role.SOURCE, Role.DATA)
+    if sketch.file.status == "added" and is_unused and not own["new and empty"]:
+        where = "" if sketch.folders else " in the project's root"
+        yield f"It is a new file{where}, and no use of it was found in the other changes."
     yield _isolation(comparison, n, core)
     if own["its commits"] == 1 and own["commits"] > 1:
-        [position] = comparison.sketches[n].commits
+        [position] = sketch.commits
         yield f"It came with commit {change.commits[position].sha[:7]}."
     if own["purpose stated"]:
         yield "The stated purpose does not name it."
 
 
-def _oddities(sketch: Sketch, own: Features) -> Iterator[str]:
-    file = sketch.file
-    is_edit = file.status == "modified" and file.content == "text" and not file.unread
-    if own["lock without manifest"]:
-        yield "The lock file changed without its manifest."
-    if is_edit and not file.hunks:
-        yield "Only its file mode changed."
-    elif is_edit and own["only layout"]:
-        yield "Only its spacing or punctuation changed."
-    elif is_edit and own["only order"]:
-        yield "Its lines only changed places."
-    if own["new and empty"] and file.content == "text" and not file.unread:
-        yield "It is a new, empty file."
-    elif file.status == "added" and not own["named by others"] and sketch.role in (Role.SOURCE, Role.DATA):
-        where = "" if sketch.folders else " in the project's root"
-        yield f"It is a new file{where}, and no use of it was found in the other changes."
-    if own["local"] and sketch.role in _SETTINGS:
-        yield "It adds a setting that looks particular to one machine or editor."
-    if own["commented out"] >= 0.5:
-        yield "It comments out code."
-
-
 def _isolation(comparison: Comparison, n: int, core: Sequence[int]) -> str:
     sketch = comparison.sketches[n]
-    if sketch.role in _SETTINGS:
+    if tie := _best_tie(comparison, n, [m for m in core if comparison.links[n][m] >= SURE_LINK]):
+        return f"{tie} Check that it is needed as well."
+    if sketch.role in SETTINGS_ROLES:
         return "It changes the project's settings, and little ties it to the rest of the change."
     if neighbour := _neighbour(comparison, n, core):
         return f"It lies beside {neighbour.name}, but little else ties it to the change."

@@ -28,6 +28,7 @@ class Role(IntEnum):
     IGNORE_LIST = 15
 
 
+SETTINGS_ROLES = (Role.MANIFEST, Role.WORKFLOW, Role.TOOL_SETTINGS, Role.IGNORE_LIST)
 CODE_EXTENSIONS = word_set(
     "c cc cjs clj cpp cs cts cxx dart erl ex exs fs go groovy h hpp hs java jl js jsx kt lua m mjs ml mm mts"
     " nim nu php pl py pyi r rb rs scala svelte swift ts tsx vue zig"

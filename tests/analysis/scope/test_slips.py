@@ -13,7 +13,7 @@ from tests.analysis.scope.changes import INVOICE, TITLE, WORK, added, commit, co
 OTHERS = (("Bo Lindqvist", "bo@example.org"),) * 100
 HERSELF = (("Ines Okafor", "ines@example.org"),) * 100
 TWEAK = edited("package.json", '{\n"test": "jest"\n}\n', '{\n"test": "jest --watch"\n}\n')
-EMPTY_SIBLING = added("src/auth/test.py", "")
+EMPTY_SIBLING = added("src/auth/tmp.py", "")
 
 
 def measured(change):
@@ -62,6 +62,49 @@ def test_an_unexplained_tweak_in_the_root_warns_only_where_slips_are_likely():
 def test_lying_beside_the_work_does_not_excuse_a_plain_slip():
     placement = place(pull(TITLE, *WORK, EMPTY_SIBLING, earlier_authors=OTHERS))[EMPTY_SIBLING.path]
     assert (placement.context, placement.signals[0]) == ("out-of-context", "It is a new, empty file.")
+
+
+def test_an_odd_file_beside_the_work_is_at_least_uncertain():
+    file = added("src/auth/test.py", "")
+    assert contexts(pull(TITLE, *WORK, file, earlier_authors=OTHERS))[file.path] != "in-context"
+
+
+def test_a_second_kind_of_lock_file_is_not_cleared_by_its_manifest():
+    manifest = edited("package.json", '{\n"a": "1"\n}\n', '{\n"a": "1",\n"throttle": "2"\n}\n')
+    locks = (edited("yarn.lock", "a@1\n", "a@1\nthrottle@2\n"), added("package-lock.json", '"x": 1\n' * 900))
+    placements = place(pull(TITLE, *WORK, manifest, *locks, earlier_authors=OTHERS))
+    assert placements["package-lock.json"].context == "out-of-context"
+    assert placements["package-lock.json"].signals[0] == "It is a new lock file."
+    assert placements["yarn.lock"].context != "out-of-context"
+
+
+def test_an_ordinary_counterpart_belongs_whoever_wrote_it():
+    test = added("tests/auth/test_throttle.py", "def test_nothing():\n    pass\n")
+    assert (
+        contexts(pull("Slow down guessing", *WORK, test, earlier_authors=OTHERS))[test.path] == "in-context"
+    )
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "reason"),
+    [
+        (
+            "it('adds', go)\n",
+            "it.only('adds', go)\n",
+            "It focuses on one test, which switches off the others.",
+        ),
+        ("go()\n", "go()\nconsole.log(total)\n", "What it adds looks like debugging."),
+    ],
+)
+def test_leftovers_are_named(old, new, reason):
+    file = edited("web/cart/total.test.js", old, new)
+    placement = place(pull(TITLE, *WORK, file, earlier_authors=OTHERS))[file.path]
+    assert (placement.context, placement.signals[0]) == ("out-of-context", reason)
+
+
+def test_a_leftover_that_was_there_before_is_not_held_against_an_edit():
+    file = edited("web/cart/total.test.js", "it.only('adds', go)\n", "it.only('sums', go)\n")
+    assert measured(pull(TITLE, *WORK, file))[-1]["focused tests"] == 0
 
 
 def test_no_reason_speaks_of_the_author():
