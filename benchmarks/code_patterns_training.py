@@ -19,7 +19,7 @@ from bot.analysis.code.complexity import HIGH_LOOKBACK_DAYS
 from bot.analysis.code.languages import PYTHON
 from bot.analysis.code.lookback import lookback_days
 from bot.analysis.code.patterns import clues, model
-from bot.analysis.code.patterns.market import on_market
+from bot.analysis.code.patterns.market import market_of
 from bot.analysis.code.patterns.program import Program
 from bot.analysis.code.patterns.rows import find_walks
 from bot.analysis.code.patterns.shapes import Shapes
@@ -78,7 +78,7 @@ def _clues(example: Example) -> clues.Clues:
     program = Program(source)
     long_lookback = lookback_days(source.code, daily_rows=False) >= HIGH_LOOKBACK_DAYS
     shapes = Shapes(program, find_walks(program), long_lookback=long_lookback)
-    found = clues.gather(source, program, shapes, on_market=on_market(source.code, source.path) == "yes")
+    found = clues.gather(source, program, shapes, on_market=market_of(source.code, source.path) == "yes")
     return {name: value for name, value in found.items() if value}
 
 

@@ -48,6 +48,39 @@ def test_a_scanner_that_loads_its_own_prices_keeps_its_pattern(title):
     assert profile(LOADER + SHAPES[title], PYTHON, "jobs/nightly.py").pattern_type == title.split()[0]
 
 
+COMMAND = """
+
+def main():
+    parser = argparse.ArgumentParser()
+    parser.add_argument("names", nargs="+")
+    parser.add_argument("--out", default="out.csv")
+    args = parser.parse_args()
+    frames = []
+    for name in args.names:
+        try:
+            bars = fetch_bars(name)
+        except OSError as error:
+            log.warning("skipping %s: %s", name, error)
+            continue
+        found = pd.DataFrame(work(bars))
+        found["name"] = name
+        frames.append(found)
+    table = pd.concat(frames)
+    table.to_csv(args.out)
+    print(table.tail(20))
+
+if __name__ == "__main__":
+    main()
+"""
+
+
+@pytest.mark.parametrize("title", [title for title in SHAPES if not title.startswith("other")])
+def test_a_loader_and_a_command_around_it_do_not_hide_the_shape(title):
+    assert (
+        profile(LOADER + SHAPES[title] + COMMAND, PYTHON, "jobs/nightly.py").pattern_type == title.split()[0]
+    )
+
+
 def test_a_loader_alone_has_no_pattern():
     assert profile(LOADER, PYTHON, "scanner/prices.py").pattern_type == "other"
 

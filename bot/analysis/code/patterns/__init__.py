@@ -20,13 +20,13 @@ class Match(Struct, frozen=True):
 
 def match_pattern(source: Source, *, long_lookback: bool, broken: bool) -> Match | None:
     code = source.code
-    on_market = market.on_market(code, source.path)
-    if on_market == "no" and not _may_be_unmistakable(code):
+    sureness = market.market_of(code, source.path)
+    if sureness == "no" and not _may_be_unmistakable(code):
         return None
     # Ordinary Python has left by now, without paying for the detectors' regular expressions.
     from bot.analysis.code.patterns.decision import decide
 
-    found = decide(source, market=on_market, long_lookback=long_lookback, broken=broken)
+    found = decide(source, market=sureness, long_lookback=long_lookback, broken=broken)
     if not found:
         return None
 
@@ -34,7 +34,7 @@ def match_pattern(source: Source, *, long_lookback: bool, broken: bool) -> Match
     if pattern != "backtest" and re.search(r"\.shift\((?:1|periods=1)?\)", code):
         notes.append("D-1 metric alignment required: columns are shifted to the previous row")
     lines = {source.line_at(position) for position in positions[:_MAX_EVIDENCE]}
-    return Match(pattern, _source_type(pattern, code, on_market != "no"), tuple(notes), tuple(sorted(lines)))
+    return Match(pattern, _source_type(pattern, code, sureness != "no"), tuple(notes), tuple(sorted(lines)))
 
 
 def _may_be_unmistakable(code: str) -> bool:

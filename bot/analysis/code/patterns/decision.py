@@ -1,7 +1,7 @@
 """Chooses among the patterns, and says which lines show the choice."""
 
 import re
-from math import exp, log
+from math import exp, inf, log
 
 from bot.analysis.code.patterns import backtests, clues, model, rows, searches
 from bot.analysis.code.patterns.market import Market
@@ -19,7 +19,6 @@ _PASSES_NOTE = "Finds pivots or levels, then tests prices against them: they nee
 _SHORT_STEPS = 30
 # In log-odds.
 _HEAD_START = 4
-_SECOND_SEARCH = 1.5
 _DOUBT_OFF_MARKET = 1.4  # ordinary Python must not get a pattern on a close call
 _NEIGHBOURING_ROW = r"\.iloc\[[a-z_]+ *- *\d+\]"
 
@@ -53,7 +52,8 @@ def _from_tree(source: Source, program: Program, shapes: Shapes, *, on_market: b
     if simulation and on_market:
         return "backtest", simulation, [_BACKTEST_NOTE]
     loops = [walk.loop.start for walk in shapes.scans or shapes.walks]
-    match _choose(program, shapes, clues.gather(source, program, shapes, on_market=on_market)):
+    found = clues.gather(source, program, shapes, on_market=on_market)
+    match _choose(program, shapes, found, on_market=on_market):
         case "backtest":
             positions = simulation or backtests.bookkeeping(program) or loops or _tests(shapes)
             return "backtest", positions, [_BACKTEST_NOTE]
@@ -71,17 +71,18 @@ def _from_tree(source: Source, program: Program, shapes: Shapes, *, on_market: b
     return None
 
 
-def _choose(program: Program, shapes: Shapes, found: clues.Clues) -> Pattern:
+def _choose(program: Program, shapes: Shapes, found: clues.Clues, *, on_market: bool) -> Pattern:
     """The likeliest answer among those for which the file has lines to show."""
     scores = model.score(found)
     only_checks_data = bool(shapes.conditions) and all(test.in_helper for test in shapes.conditions)
     head_start = _HEAD_START * max(1 - len(program.steps) / _SHORT_STEPS, 0)
-    if not found["market data"]:
+    if not on_market:
         scores["other"] += _DOUBT_OFF_MARKET + head_start
+    elif shapes.searches_far_back:
+        scores["other"] = -inf
     elif shapes.pattern != "other" and not only_checks_data:
         scores["scanner"] += head_start
         scores[shapes.pattern] += head_start
-    scores["model-c"] += _SECOND_SEARCH * bool(shapes.searches)
 
     answers: dict[Pattern, float] = {"other": scores["other"]}
     if clues.talks_of_results(found):
@@ -93,14 +94,16 @@ def _choose(program: Program, shapes: Shapes, found: clues.Clues) -> Pattern:
 
 
 def _possible_scanners(program: Program, shapes: Shapes, found: clues.Clues) -> list[Pattern]:
+    if shapes.searches:
+        return ["model-c"]
     if shapes.takes_neighbours:
-        return ["model-c" if shapes.searches else "model-b"]
+        return ["model-b"]
     patterns: list[Pattern] = []
     if shapes.filters or _tests(shapes):
         patterns.append("model-a")
     if shapes.walks or shapes.given_rows:
         patterns.append("model-b")
-    if shapes.searches or (found["level words"] and (program.loops or _tests(shapes))):
+    if found["level words"] and (program.loops or _tests(shapes)):
         patterns.append("model-c")
     return patterns
 

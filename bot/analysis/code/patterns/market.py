@@ -34,6 +34,7 @@ _TRADE_TALK = (
     "entrysignal exitsignal"
 )
 _MUCH_TALK = 3
+# A word that is in both of these lists is enough by itself.
 _PRICE_WORDS = "price candle ohlc ohlcv ticker trade equity"
 _CHART_WORDS = (
     "candle ohlc ohlcv ticker bar pivot trough swing lookback ma sma ema rsi atr bullish bearish breakout "
@@ -69,7 +70,7 @@ _INTRADAY = re.compile(
 _DAILY = re.compile(r"""["'/](?:1 ?d|1 ?day|day|d)["'/]|daily|timeframe\.day""")
 
 
-def on_market(code: str, path: str) -> Market:
+def market_of(code: str, path: str) -> Market:
     if _reads_market_data(code, path):
         return "yes"
     return "perhaps" if _talks_of_prices(code) else "no"

@@ -26,6 +26,7 @@ class Shapes:
         self.searches = searches.level_lookups(program, walks, on_market=True) or searches.repeated_searches(
             program, walks, self.scans, long_lookback=long_lookback
         )
+        self.searches_far_back = long_lookback and bool(self.searches)
         self.rankings = columns.rankings(program)
         self.groups = columns.group_operations(program)
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 DEFINITION = re.compile(r"(?:def|class) (\w+)")
 # Scripts without spaces are cut into pairs of characters.
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W\da-zA-Z_]{2}")
-_STEM_LETTERS = 6
+STEM_LETTERS = 6
 
 LEVELS = (
     "pivot peak swing trough extrem zone support resist zigzag level neckline shoulder trendline fractal touch "
@@ -74,7 +74,7 @@ def words_in(identifiers: str) -> list[str]:
 
 
 def stems_in(text: str) -> set[str]:
-    return {word[:_STEM_LETTERS] for word in words_in(text) if len(word) > 1}
+    return {word[:STEM_LETTERS] for word in words_in(text) if len(word) > 1}
 
 
 # The test for market data and the clues both ask for the whole file.

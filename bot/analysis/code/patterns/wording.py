@@ -7,7 +7,14 @@ from itertools import pairwise
 from bot.analysis.code.patterns.conditions import main_subject, named_subjects
 from bot.analysis.code.patterns.program import Program
 from bot.analysis.code.patterns.shapes import Shapes
-from bot.analysis.code.patterns.vocabulary import DEFINITION, LEVELS, count_terms, stems_in, words_in
+from bot.analysis.code.patterns.vocabulary import (
+    DEFINITION,
+    LEVELS,
+    STEM_LETTERS,
+    count_terms,
+    stems_in,
+    words_in,
+)
 from bot.analysis.code.source import Source
 
 Places = dict[str, set[str]]
@@ -43,7 +50,7 @@ def wording(source: Source, program: Program, shapes: Shapes) -> Places:
         "pairs": {pair for identifier in identifiers for pair in _pairs(identifier)},
         "prose": stems_in(" ".join(set(source.prose.split()))),
         "defines": stems_in(" ".join(defined)),
-        "verbs": {word[:6] for function in defined for word in words_in(function)[:1]},
+        "verbs": {word[:STEM_LETTERS] for function in defined for word in words_in(function)[:1]},
         "imports": stems_in(imports),
         "borrows": stems_in(" ".join(called.intersection(_IDENTIFIER.findall(imports)))),
         "name": stems_in(name),
