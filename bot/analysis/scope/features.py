@@ -131,11 +131,20 @@ def _of_company(sketch: Sketch, others: Sequence[Sketch]) -> Features:
         "removed files": sum(other.file.status in ("removed", "renamed") for other in others),
         "source lines": sum(other.size for other in others if other.role == Role.SOURCE),
         "manifest lines": sum(other.size for other in others if other.role == Role.MANIFEST),
-        "note without code": sketch.role == Role.CHANGELOG and not roles[Role.SOURCE],
+        "new lock": sketch.role == Role.LOCK and _is_unasked(sketch, others),
         "usual companion": accompanies(sketch.file.path, sketch.role) in roles,
         "lock without manifest": sketch.role == Role.LOCK
         and not any(follows_manifest(sketch, other) for other in others),
     }
+
+
+def _is_unasked(lock: Sketch, others: Sequence[Sketch]) -> bool:
+    """New, though its package is not, and it replaces no other lock file."""
+    return lock.file.status == "added" and not any(
+        (other.file.status == "added" and follows_manifest(lock, other))
+        or (other.file.status == "removed" and other.role == Role.LOCK)
+        for other in others
+    )
 
 
 def _is_within(sketch: Sketch, other: Sketch) -> bool:
@@ -156,7 +165,6 @@ def _of_path(sketch: Sketch) -> Features:
         "scaffolding": bool(sketch.folders) and sketch.name.lower() in _SCAFFOLDING,
         "new settings": file.status == "added" and sketch.role >= Role.LOCK,
         "new and empty": file.status == "added" and not file.hunks and sketch.name != "__init__.py",
-        "new lock": file.status == "added" and sketch.role == Role.LOCK,
         "new and hidden": file.status == "added" and not sketch.folders and sketch.name.startswith("."),
         "odd ending": sketch.name.lower().rpartition(".")[0].rpartition(".")[2] in CODE_EXTENSIONS
         and sketch.name.count(".") > 1,

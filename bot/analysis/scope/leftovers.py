@@ -1,5 +1,7 @@
 """What people put into a file while they work on it, and forget to take out."""
 
+import re
+
 from bot.analysis.scope.edits import Edit
 from bot.analysis.scope.sketch import Features
 
@@ -7,9 +9,12 @@ from bot.analysis.scope.sketch import Features
 _MARKS = {
     "debugging": (
         *("console.log(", "debugger", "binding.pry", "byebug", "breakpoint()", "pdb.set_trace", "dbg!("),
-        *("print(", "println", "printf(", "var_dump(", "puts ", "io.inspect", "console.writeline("),
+        *("print(", "println", "printf(", "var_dump(", "\nputs ", "io.inspect", "console.writeline("),
     ),
-    "focused tests": (".only(", "\nfit(", "\nfdescribe(", "focus: true", ", :focus", "@tag :focus"),
+    "focused tests": (
+        *("it.only(", "test.only(", "describe.only(", "context.only("),
+        *("\nfit('", '\nfit("', "\nfdescribe(", ", :focus", "@tag :focus"),
+    ),
     "skipped tests": (".skip(", "mark.skip", "\nxit(", "\nxdescribe(", "@ignore", "@disabled", "#[ignore"),
     "reminders": ("todo", "fixme", "xxx", "hack", "wip", "tmp", "temporar", "debug", "remove this"),
     "local paths": (
@@ -37,7 +42,7 @@ def leftovers_in(edit: Edit) -> Features:
     """For each kind, how many more there are than before."""
     added, removed = ("\n".join(("", *lines)).lower() for lines in (edit.added, edit.removed))
     found: Features = {
-        kind: sum([added.count(mark) - removed.count(mark) for mark in marks if mark in added])
+        kind: sum([_count(mark, added) - _count(mark, removed) for mark in marks if mark in added])
         for kind, marks in _MARKS.items()
     }
     return found | {
@@ -45,6 +50,11 @@ def leftovers_in(edit: Edit) -> Features:
         "local": found["local paths"] > 0 or found["local tools"] > 0,
         "flipped switch": _flips_switch(edit),
     }
+
+
+def _count(mark: str, text: str) -> int:
+    """`fingerprint(` is no `print(`."""
+    return len(re.findall(f"(?<![a-z_]){re.escape(mark)}", text)) if mark[0].isalpha() else text.count(mark)
 
 
 def _flips_switch(edit: Edit) -> bool:

@@ -26,8 +26,6 @@ SURE_LINK = 4.0
 SAME_UNIT = 2.5
 SEPARATE = 1.0
 SECOND_OPINION_SHARE = 0.4
-# In log-odds. Some projects want a release note with every change.
-_NOTE_ALLOWANCE = 0.5
 
 SCALE = 1000  # leaves are whole numbers, which keeps the file small
 
@@ -159,7 +157,7 @@ def ceiling(own: Features, slip: float) -> float:
     Some files come with much honest work, for reasons that are hard to see.
     """
     if own["role"] == Role.CHANGELOG:
-        return slip - _NOTE_ALLOWANCE if own["note without code"] else -inf
+        return -inf
     if own["new in root"] or own["local"] or own["only layout"]:
         return inf
     if own["usual companion"]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from bot.analysis.scope.roles import SETTINGS_ROLES
+from bot.analysis.scope.roles import SETTINGS_ROLES, Role
 from bot.analysis.scope.sketch import Features
 
 
@@ -14,12 +14,14 @@ def oddities(own: Features) -> Iterator[str]:
     if own["lock without manifest"]:
         yield "The lock file changed without its manifest."
     elif own["new lock"]:
-        yield "It is a new lock file."
+        yield "It is a new lock file, for a package that is not new."
     if own["read edit"]:
         yield from _of_edit(own)
     if own["new and empty"] and own["read"]:
         yield "It is a new, empty file."
-    if own["litter by name"] or own["scratch name"]:
+    # `output.py` may be a module, and `obj/loader.py` may have been there for years.
+    is_scratch = own["scratch name"] and not own["named by others"]
+    if is_scratch or (own["litter by name"] and own["role"] > Role.SOURCE):
         yield "It is named like a file that is not meant to be shared."
     if own["focused tests"] > 0:
         yield "It focuses on one test, which switches off the others."
@@ -36,5 +38,5 @@ def _of_edit(own: Features) -> Iterator[str]:
         yield "Its lines only changed places."
     if own["commented out"] >= 0.5:
         yield "It comments out code."
-    if own["debugging share"] >= 0.5:
+    if own["code"] and own["debugging share"] >= 0.5:
         yield "What it adds looks like debugging."

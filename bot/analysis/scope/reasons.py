@@ -35,8 +35,6 @@ def reasons_against(comparison: Comparison, n: int, core: Sequence[int], change:
     own = comparison.own[n]
     sketch = comparison.sketches[n]
     yield from oddities(own)
-    if own["note without code"]:
-        yield "It is a release note, but no code changes."
     is_unused = not own["named by others"] and sketch.role in (Role.SOURCE, Role.DATA)
     if sketch.file.status == "added" and is_unused and not own["new and empty"]:
         where = "" if sketch.folders else " in the project's root"
@@ -51,7 +49,7 @@ def reasons_against(comparison: Comparison, n: int, core: Sequence[int], change:
 
 def _isolation(comparison: Comparison, n: int, core: Sequence[int]) -> str:
     sketch = comparison.sketches[n]
-    if tie := _best_tie(comparison, n, [m for m in core if comparison.links[n][m] >= SURE_LINK]):
+    if tie := _best_tie(comparison, n, [m for m in core if m != n and _is_close(comparison, n, m)]):
         return f"{tie} Check that it is needed as well."
     if sketch.role in SETTINGS_ROLES:
         return "It changes the project's settings, and little ties it to the rest of the change."
@@ -61,6 +59,13 @@ def _isolation(comparison: Comparison, n: int, core: Sequence[int]) -> str:
     if sketch.folders[: len(main.folders)] != main.folders and sketch.folders:
         return f"Unrelated directory: the main change is in {'/'.join(main.folders)}, with few ties to this file."
     return "Little ties it to the rest of the change."
+
+
+def _is_close(comparison: Comparison, n: int, m: int) -> bool:
+    pair = comparison.pair(n, m)
+    return bool(
+        comparison.links[n][m] >= SURE_LINK or pair["test of the other"] or pair["lock follows manifest"]
+    )
 
 
 def _neighbour(comparison: Comparison, n: int, core: Sequence[int]) -> Sketch | None:

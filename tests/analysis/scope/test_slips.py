@@ -74,8 +74,45 @@ def test_a_second_kind_of_lock_file_is_not_cleared_by_its_manifest():
     locks = (edited("yarn.lock", "a@1\n", "a@1\nthrottle@2\n"), added("package-lock.json", '"x": 1\n' * 900))
     placements = place(pull(TITLE, *WORK, manifest, *locks, earlier_authors=OTHERS))
     assert placements["package-lock.json"].context == "out-of-context"
-    assert placements["package-lock.json"].signals[0] == "It is a new lock file."
+    assert (
+        placements["package-lock.json"].signals[0] == "It is a new lock file, for a package that is not new."
+    )
     assert placements["yarn.lock"].context != "out-of-context"
+
+
+def test_a_new_package_brings_its_lock_file():
+    files = (
+        added("tools/relay/package.json", '{\n"name": "relay"\n}\n'),
+        added("tools/relay/package-lock.json", '"x": 1\n' * 900),
+        added("tools/relay/index.js", "export const relay = (webhook) => send(webhook)\n"),
+    )
+    assert set(contexts(pull("Add a webhook relay", *files, earlier_authors=OTHERS)).values()) == {
+        "in-context"
+    }
+
+
+def test_a_module_in_use_is_no_scratch_file():
+    module = added("src/auth/output.py", "def refusal(attempts):\n    return f'{attempts} attempts'\n")
+    user = edited("src/auth/views.py", "import os\n", "import os\nfrom auth.output import refusal\n")
+    test = added("tests/auth/test_output.py", "from auth.output import refusal\n")
+    assert (
+        contexts(pull(TITLE, *WORK, module, user, test, earlier_authors=OTHERS))[module.path] == "in-context"
+    )
+
+
+@pytest.mark.parametrize(
+    "line", ["fmt.Sprintf(text)", "fingerprint(key)", "Five inputs lock it", "Order.objects.only('id')"]
+)
+def test_a_mark_inside_another_word_is_no_leftover(line):
+    own = measured(pull(TITLE, *WORK, edited("src/auth/keys.py", "a\n", f"a\n{line}\n")))[-1]
+    assert (own["debugging"], own["focused tests"]) == (0, 0)
+
+
+def test_a_release_note_for_documentation_earns_no_warning():
+    note = added("changelog.d/41.doc.md", "Documented the py launcher.\n")
+    page = edited("docs/install.md", "Run pip.\n", "Run pip.\nOn Windows, run py.\n")
+    change = pull("Explain installing on Windows", page, note, earlier_authors=OTHERS)
+    assert contexts(change)[note.path] != "out-of-context"
 
 
 def test_an_ordinary_counterpart_belongs_whoever_wrote_it():
