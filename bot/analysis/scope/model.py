@@ -163,4 +163,6 @@ def ceiling(own: Features, slip: float) -> float:
     if own["usual companion"]:
         return -inf
     is_settings = own["role"] in (Role.MANIFEST, Role.BUILD, Role.TOOL_SETTINGS) and not own["depth"]
-    return slip if is_settings or own["submodule"] else inf
+    is_page = own["role"] in (Role.README, Role.DOCUMENT)
+    documents_code = is_page and own["sources"] and own["commit about docs"] and own["message in file"]
+    return slip if is_settings or documents_code or own["submodule"] else inf

@@ -115,6 +115,12 @@ def test_a_release_note_for_documentation_earns_no_warning():
     assert contexts(change)[note.path] != "out-of-context"
 
 
+def test_a_page_that_its_commit_documents_earns_no_warning():
+    readme = edited("README.md", "# Shop\n", "# Shop\n\nQuotas, edition two.\n")
+    commits = (commit(TITLE, *WORK), commit("Document the quotas", readme))
+    assert contexts(pull("Work", *WORK, readme, commits=commits))[readme.path] != "out-of-context"
+
+
 def test_an_ordinary_counterpart_belongs_whoever_wrote_it():
     test = added("tests/auth/test_throttle.py", "def test_nothing():\n    pass\n")
     assert (
