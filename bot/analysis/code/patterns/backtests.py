@@ -5,7 +5,7 @@ import re
 from bot.analysis.code.patterns import accounts
 from bot.analysis.code.patterns.program import Program
 from bot.analysis.code.patterns.rows import Walk
-from bot.analysis.code.patterns.vocabulary import DEFINITION, IN_CODE, RECORDS, count_terms, fold
+from bot.analysis.code.patterns.vocabulary import IN_CODE, RECORDS, count_terms, fold
 
 _FRAMEWORK = re.compile(
     r"(?:import|from) (?:backtrader|backtesting|vectorbt|zipline|bt|pyalgotrade|jesse|lumibot)\b"
@@ -97,7 +97,7 @@ def _later_returns(program: Program) -> list[int]:
 def calls_engine(program: Program) -> bool:
     """The file starts a backtest that is defined elsewhere."""
     called = {name[::-1] for name in _CALLED_BACKWARDS.findall(program.code[::-1])}
-    return any(map(_RUNS_ENGINE.fullmatch, called.difference(DEFINITION.findall(program.code))))
+    return any(map(_RUNS_ENGINE.fullmatch, called.difference(program.defined)))
 
 
 def habits(program: Program, walks: list[Walk]) -> dict[str, int]:

@@ -9,7 +9,6 @@ from bot.analysis.code.patterns.program import Program
 from bot.analysis.code.patterns.shapes import Shapes
 from bot.analysis.code.patterns.uses import uses
 from bot.analysis.code.patterns.vocabulary import (
-    DEFINITION,
     IN_CODE,
     IN_DEFINITIONS,
     IN_FILE_NAME,
@@ -18,7 +17,7 @@ from bot.analysis.code.patterns.vocabulary import (
     count_terms,
     fold,
 )
-from bot.analysis.code.patterns.wording import Places, imports_in, wording
+from bot.analysis.code.patterns.wording import Places, wording
 from bot.analysis.code.source import Source
 
 Clues = dict[str, float]
@@ -51,8 +50,6 @@ def gather(source: Source, program: Program, shapes: Shapes, *, on_market: bool)
     tests = len(shapes.filters) + len(shapes.scans)
     size = len(program.steps) + 1
     calls_engine = backtests.calls_engine(program)
-    imports = imports_in(program.code)
-    defined = DEFINITION.findall(program.code)
     is_script = "__main__" in program.code or not program.functions
     return {
         "bias": 1,
@@ -82,7 +79,7 @@ def gather(source: Source, program: Program, shapes: Shapes, *, on_market: bool)
         "loop over dates": any(walk.gives.dates for walk in shapes.walks),
         "engine calls": calls_engine,
         "short driver": 2 * (calls_engine and is_script and size < _SHORT_STEPS),
-        "imports an engine": count_terms("backtest engine simul", imports) > 0,
+        "imports an engine": count_terms("backtest engine simul", program.imports) > 0,
         "own engine": bool(_ENGINE.search(program.code)),
         "loop over symbols": any(_SYMBOLS.search(loop.name + loop.over) for loop in program.loops),
         "candlestick functions": ".CDL" in program.code,
@@ -91,7 +88,7 @@ def gather(source: Source, program: Program, shapes: Shapes, *, on_market: bool)
         "rankings": bool(shapes.rankings),
         **{name: log1p(count) for name, count in backtests.habits(program, shapes.walks).items()},
         **_comparisons(program, shapes),
-        **_words(source, defined),
+        **_words(source, program.defined),
         **_file_name(source.path),
         **_learned(wording(source, program, shapes) | uses(program, shapes)),
     }

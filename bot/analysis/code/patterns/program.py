@@ -49,6 +49,8 @@ _BYSTANDER = re.compile(
     r"^_*(?:plot|draw|render|print|display|show|format|test)(?:_|$)|_plot$|^setup"
     r"|^_*(?:create|make|build|generate|save)_.*(?:chart|plot|report)"
 )
+_DEFINITION = re.compile(r"(?:def|class) (\w+)")
+_IMPORT = re.compile(r"\n *(?:from|import) ([^\n(]*(?:\([^()]*\))?)")
 _PARAMETER = re.compile(r"[(,]\s*(?!self\b|cls\b)(\w+)(?=\s*[,:=)])")
 _ROWS_OR_DATES = re.compile(
     r"""range\(|\.index(?:\[.*\])?$|\.iter(?:rows|tuples)\(\)\)?$|^[\w.]*(?:pivot|peak|swing)\w*\("""
@@ -107,9 +109,8 @@ class Program:
     def function_at(self, position: int) -> Block | None:
         """The function that began last before the position, if it has not ended."""
         index = bisect_left(self.functions, position, key=lambda function: function.start)
-        return next(
-            (function for function in self.functions[index - 1 : index] if position < function.end), None
-        )
+        function = self.functions[index - 1] if index else None
+        return function if function and position < function.end else None
 
     def text_of(self, block: Block) -> str:
         return self.code[block.start : block.end]
@@ -129,6 +130,15 @@ class Program:
     def functions_called(self, first: Iterable[Block]) -> set[Block]:
         """These functions, and those that they call, however indirectly."""
         return reachable(first, lambda function: {callee for _, callee in self.calls_in(function)})
+
+    @cached_property
+    def defined(self) -> list[str]:
+        """The names of all classes and functions, those that only show results too."""
+        return _DEFINITION.findall(self.code)
+
+    @cached_property
+    def imports(self) -> str:
+        return " ".join(_IMPORT.findall("\n" + self.code))
 
     @cached_property
     def _by_name(self) -> dict[str, Block]:

@@ -3,7 +3,6 @@
 import re
 from functools import lru_cache
 
-DEFINITION = re.compile(r"(?:def|class) (\w+)")
 # Scripts without spaces are cut into pairs of characters.
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W\da-zA-Z_]{2}")
 STEM_LETTERS = 6

@@ -8,7 +8,6 @@ from bot.analysis.code.patterns.conditions import main_subject, named_subjects
 from bot.analysis.code.patterns.program import Program
 from bot.analysis.code.patterns.shapes import Shapes
 from bot.analysis.code.patterns.vocabulary import (
-    DEFINITION,
     LEVELS,
     STEM_LETTERS,
     count_terms,
@@ -20,7 +19,6 @@ from bot.analysis.code.source import Source
 Places = dict[str, set[str]]
 
 _LINE_CHARACTERS = 200
-_IMPORT = re.compile(r"\n *(?:from|import) ([^\n(]*(?:\([^()]*\))?)")
 _IDENTIFIER = re.compile(r"\w+")
 _CALLED = re.compile(r"\b(\w+)\(")
 _TALKS = re.compile(r"""print\(|(?:self\.)?_?log\w*\.|st\.|f["']""")
@@ -34,14 +32,9 @@ _GRAMMAR = (
 )
 
 
-def imports_in(code: str) -> str:
-    return " ".join(_IMPORT.findall("\n" + code))
-
-
 def wording(source: Source, program: Program, shapes: Shapes) -> Places:
     code = source.code
-    defined = set(DEFINITION.findall(code))
-    imports = imports_in(code)
+    defined = set(program.defined)
     identifiers = set(_IDENTIFIER.findall(code))
     called = set(_CALLED.findall(code)) - defined
     folders, _, name = source.path.removesuffix(".py").rpartition("/")
@@ -51,8 +44,8 @@ def wording(source: Source, program: Program, shapes: Shapes) -> Places:
         "prose": stems_in(" ".join(set(source.prose.split()))),
         "defines": stems_in(" ".join(defined)),
         "verbs": {word[:STEM_LETTERS] for function in defined for word in words_in(function)[:1]},
-        "imports": stems_in(imports),
-        "borrows": stems_in(" ".join(called.intersection(_IDENTIFIER.findall(imports)))),
+        "imports": stems_in(program.imports),
+        "borrows": stems_in(" ".join(called.intersection(_IDENTIFIER.findall(program.imports)))),
         "name": stems_in(name),
         "folders": stems_in(folders),
         "phrases": _phrases(code),
