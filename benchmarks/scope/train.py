@@ -8,7 +8,7 @@ import math
 import random
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from itertools import chain, compress
+from itertools import compress
 from pathlib import Path
 
 import msgspec
@@ -27,13 +27,12 @@ from bot.analysis.scope.model import (
     Weights,
     ceiling,
     cleared,
-    floor,
     inseparable,
 )
 from bot.analysis.scope.network import NetworkWeights
 
 # Shares of merged pull requests that may be flagged in cross-validation. The limits are 3% and 15%.
-# The weights that are fitted to every repository warn less: by 0.4 to 0.5 points on two held-out sets.
+# The weights that are fitted to every repository warn less: by 0.3 to 0.5 points on held-out repositories.
 OUT_OF_CONTEXT_SHARE = 0.03
 UNCERTAIN_SHARE = 0.13
 # Added to the log-odds of a slip. More finds more real slips and fewer files from other work.
@@ -126,12 +125,8 @@ def _final(example: Example, suspicions: Sequence[Suspicion], links: Sequence[fl
         for path, label, excused, suspicion in files
     }
     features = example.own.features()
-    in_units = set(chain(*example.units))
-    floors = {
-        path: floor(own, suspicion.slip, has_counterpart=path in in_units)
-        for path, own, suspicion in zip(example.paths, features, suspicions, strict=True)
-    }
-    final = cleared(scores, (*example.units, *inseparable(example.paths, links)), floors)
+    slips = [suspicion.slip for suspicion in suspicions]
+    final = cleared(scores, example.units, inseparable(example.paths, links), features, slips)
     return [
         _SETTLED[label]
         if label

@@ -10,9 +10,8 @@ from bot.model.change import Change
 
 NEIGHBOURS = 5  # on each side, by number: work from about the same time
 VIEWED_SHARE = 0.4  # the same for every kind, or the lack of a title would itself look like a slip
-OWN_COMMIT_SHARE = (
-    0.05  # of the strays, those that come in a commit of their own, which does not explain them
-)
+# Of the strays, those that come in a commit of their own, which does not explain them.
+OWN_COMMIT_SHARE = 0.05
 VAGUE_SUBJECTS = ("wip", "fix", "update", "changes", "more fixes", "cleanup", "address review comments")
 
 

@@ -14,9 +14,8 @@ _PREFIX_CHARS = 25
 # A younger project says nothing of its authors, and a staged change has none yet: take a typical one.
 FEWEST_EARLIER_COMMITS = 20
 _OCCASIONAL = 1
-_GITHUB = (
-    "noreply@github.com"  # the committer of what is done on GitHub's pages, where no file is added unseen
-)
+# The committer of what is done on GitHub's pages, where no file is added unseen.
+_GITHUB = "noreply@github.com"
 
 
 class Provenance:

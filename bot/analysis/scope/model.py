@@ -5,7 +5,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
-from itertools import combinations
+from itertools import chain, combinations
 from math import exp, inf, log1p
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -131,24 +131,27 @@ def inseparable(
 
 
 def cleared(
-    scores: Mapping[str, float], ties: Iterable[Sequence[str]], floors: Mapping[str, float]
+    scores: Mapping[str, float],
+    units: Sequence[Sequence[str]],
+    close: Sequence[Sequence[str]],
+    own: Sequence[Features],
+    slips: Sequence[float],
 ) -> dict[str, float]:
-    """Clear the file that the others are held against, and give tied files the best of their scores."""
+    """Clear the file that the others are held against, and give tied files the best of their scores.
+
+    A file's slip is kept, since a stray copy of the work is as close to it as anything can be. A counterpart
+    is trusted more: it takes something odd to part a test from its module.
+    """
     alone = {**scores, min(scores, key=scores.__getitem__): -inf}
     shared = dict(alone)
-    for tie in ties:
+    for tie in (*units, *close):
         best = min(shared.get(path, -inf) for path in tie)
         shared |= {path: best for path in tie if path in shared}
-    return {path: max(shared[path], min(score, floors[path])) for path, score in alone.items()}
-
-
-def floor(own: Features, slip: float, *, has_counterpart: bool) -> float:
-    """The least that a file's ties can bring its score down to.
-
-    A stray copy of the work is as close to it as anything can be. A counterpart is trusted more: it takes
-    something odd to part a test from its module.
-    """
-    return slip if not has_counterpart or is_odd(own) else -inf
+    in_units = set(chain(*units))
+    for path, features, slip in zip(alone, own, slips, strict=True):
+        if path not in in_units or is_odd(features):
+            shared[path] = max(shared[path], min(alone[path], slip))
+    return shared
 
 
 def ceiling(own: Features, slip: float) -> float:

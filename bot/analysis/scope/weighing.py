@@ -15,7 +15,6 @@ from bot.analysis.scope.model import (
     Score,
     ceiling,
     cleared,
-    floor,
     inseparable,
     load_weights,
 )
@@ -80,19 +79,16 @@ def _contexts(
     link_scores = (comparison.links[n][m] for n, m in comparison.pairs)
     close = inseparable(paths, link_scores, SURE_LINK if intent.is_stated else SAME_UNIT)
     slips = [found.slip if slips_can_overrule(change) else -inf for found in comparison.suspicions]
-    files = list(zip(paths, comparison.own, slips, strict=True))
-    in_units = set(chain(*units))
-    floors = {path: floor(own, slip, has_counterpart=path in in_units) for path, own, slip in files}
-    final = cleared(scores, (*units, *close), floors)
+    final = cleared(scores, units, close, comparison.own, slips)
     # In a large change, what explains a file may be among those that were not compared.
     is_whole = all(file.path in scores or file.path in rulings.settled for file in change.files)
     contexts = []
-    for path, own, slip in files:
+    for path, own, slip in zip(paths, comparison.own, slips, strict=True):
         most = ceiling(own, slip) if is_whole and not _is_template(path) else -inf
         score = Score.of(final[path], most, own, has_excuse=path in rulings.excuses)
         contexts.append(load_weights().context_of(score))
     if is_whole and (change.tasks or (change.staged and intent.is_stated)) and any(map(intent.covers, paths)):
-        return _held_to_the_task(comparison, contexts, {*rulings.settled, *in_units})
+        return _held_to_the_task(comparison, contexts, {*rulings.settled, *chain(*units)})
     return contexts
 
 
