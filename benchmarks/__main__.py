@@ -26,7 +26,7 @@ WITH_DATA = {
     ),
     "scope_cases": ("folders of pull request cases", ("scope.score",)),
     "commit_labels": ("files of labelled commits", ("purpose.score",)),
-    "trading_clones": ("such as clones/{owner}/{name}", ("code_patterns --split holdout --clones",)),
+    "trading_clones": ("such as clones/{owner}/{name}", ("patterns.score --split holdout --clones",)),
     "review_cases": ("files from benchmarks.suggestions.collect", ("suggestions.reviews",)),
     "adoption": ("the labelled snippets, and the folder of their mirrors", ("suggestions.adoption",)),
 }

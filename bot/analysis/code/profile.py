@@ -28,7 +28,20 @@ _CLUES = (
     *('lose"]', "lose']", '"c"]', "'c']", "dates:", "backt", "Backtest", "handle_data", "handlebar"),
     *("zipline", "vectorbt", "yfinance", "talib", "akshare", "tushare", "baostock", "ccxt"),
     *("QCAlgorithm", "candle", "polars", "tradingview", "on_bar", ".high", 'lose")', "lose')", "收盘"),
-    *("price", "closes"),
+    *(
+        "price",
+        "closes",
+        "stock",
+        "ticker",
+        "ohlc",
+        "macd",
+        "rsi_",
+        "ullish",
+        "reakout",
+        "_pct",
+        "策略",
+        "股",
+    ),
 )
 _SCAN_TERMS = ("ticker", "stock", "price", "volume", "gap", "close", "moving average", "breakout")
 

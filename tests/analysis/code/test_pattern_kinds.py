@@ -263,3 +263,29 @@ def detect_double_top(prices, tolerance=0.02, min_bars=10, max_bars=80):
 def test_prices_in_a_plain_array_need_no_column_to_count(profile_of):
     found = profile_of(DOUBLE_TOP)
     assert (found.pattern_type, found.source_type) == ("model-c", "daily-scanner")
+
+
+PLAIN_LISTS = """
+import csv
+
+quotes = list(csv.DictReader(open("spy.csv")))
+opens = [float(quote["Open"]) for quote in quotes]
+closes = [float(quote["Close"]) for quote in quotes]
+capital, trades = 1000.0, []
+for i in range(1, len(quotes)):
+    if opens[i] < 0.99 * closes[i - 1]:
+        profit = capital * (closes[i] / opens[i] - 1)
+        capital += profit
+        trades.append(profit)
+print(capital, len(trades))
+"""
+
+
+def test_a_backtest_needs_no_table_library(profile_of):
+    assert profile_of(PLAIN_LISTS, "dips.py").pattern_type == "backtest"
+
+
+def test_a_rule_at_the_end_of_a_very_long_file_is_read(profile_of):
+    settings = "".join(f"LIMIT_{number} = {number}\n" for number in range(2500))
+    found = profile_of(settings + ONE_BAR)
+    assert (found.pattern_type, found.evidence) == ("model-b", (2504,))

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.code_patterns import Example, renamed
+from benchmarks.patterns.examples import Example, renamed
 from bot.analysis.code.languages import PYTHON
 from bot.analysis.code.profile import profile
 

@@ -20,7 +20,7 @@ class Match(Struct, frozen=True):
 
 def match_pattern(source: Source, *, long_lookback: bool, broken: bool) -> Match | None:
     code = source.code
-    sureness = market.market_of(code, source.path)
+    sureness = market.market_of(source)
     if sureness == "no" and not _may_be_unmistakable(code):
         return None
     # Ordinary Python has left by now, without paying for the detectors' regular expressions.

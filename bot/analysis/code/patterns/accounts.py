@@ -16,6 +16,7 @@ _GAIN_ON = re.compile(r"/ *([\w.]+)\)? *- *1\b|- *([\w.]+)\) *[*/]")
 _GAIN_TIMES_SIZE = re.compile(r"\([^()]+ - [^()]+\) *\* *[A-Za-z]")
 _PROFIT = re.compile(r"""(?i:(?<!take_)(?:pnl|profit))\w{0,20}["']? *[=:] *[\w(]{0,40} *[-/] *[\w(]""")
 _GROWTH = re.compile(r"^\(?1(?:\.0)?\+|\]/\w")
+_ACCOUNT_NAME = re.compile("(?i)capital|equity|cash|balance|money")
 _MARGIN = re.compile(r"\n([ \t]*)\S")
 _FLAG_VALUES = {"True", "False", "None", "0", "1", "-1", "0.0"}
 
@@ -33,7 +34,7 @@ def held_positions(program: Program, walks: list[Walk]) -> list[int]:
             return [walk.loop.start, *gains]
         if growth := [step.start for step in walk.reads if _compounds(program, step)]:
             return [walk.loop.start, *growth]
-        if swaps := _swaps(walk) or _valuations(walk) or _round_trips(program, walk):
+        if swaps := _stakes(walk) or _swaps(walk) or _valuations(walk) or _round_trips(program, walk):
             return [walk.loop.start, *swaps]
     return []
 
@@ -110,6 +111,19 @@ def _pays_and_is_paid(program: Program, walk: Walk) -> bool:
     products = {step.target for step in walk.reads if step.kind == "update" and "*" in step.text}
     text = program.text_of(walk.loop)
     return any(f"{target} += " in text and f"{target} -= " in text for target in products)
+
+
+def _stakes(walk: Walk) -> list[int]:
+    """An account is staked on a return, and gets the gain. Its name counts: volume indexes grow so too."""
+    gains = {step.target: step for step in walk.reads if step.kind == "assign" and "/" in step.text}
+    return [
+        step.start
+        for step in walk.reads
+        if step.kind == "update"
+        and _ACCOUNT_NAME.search(step.target)
+        and step.text in gains
+        and step.target in gains[step.text].names
+    ]
 
 
 def _swaps(walk: Walk) -> list[int]:

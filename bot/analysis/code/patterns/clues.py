@@ -5,6 +5,7 @@ from math import log1p, sqrt
 
 from bot.analysis.code.patterns import backtests
 from bot.analysis.code.patterns.conditions import Condition
+from bot.analysis.code.patterns.lines import Line
 from bot.analysis.code.patterns.program import Program
 from bot.analysis.code.patterns.shapes import Shapes
 from bot.analysis.code.patterns.uses import uses
@@ -45,7 +46,7 @@ _IDIOMS = {
 _ROUTE = re.compile(r"@\w+\.(?:route|get|post)\(")
 
 
-def gather(source: Source, program: Program, shapes: Shapes, *, on_market: bool) -> Clues:
+def gather(source: Source, program: Program, shapes: Shapes, lines: list[Line], *, on_market: bool) -> Clues:
     """Counts are damped, so that a long file does not win by length alone."""
     tests = len(shapes.filters) + len(shapes.scans)
     size = len(program.steps) + 1
@@ -90,7 +91,7 @@ def gather(source: Source, program: Program, shapes: Shapes, *, on_market: bool)
         **_comparisons(program, shapes),
         **_words(source, program.defined),
         **_file_name(source.path),
-        **_learned(wording(source, program, shapes) | uses(program, shapes)),
+        **_learned(wording(source, program, shapes, lines) | uses(program, shapes)),
     }
 
 

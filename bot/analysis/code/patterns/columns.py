@@ -22,6 +22,7 @@ _METHOD_MASKS = (
     re.compile(r"\.CDL\w{1,30}\(\w{1,40}[\[.]"),
 )
 _RANKED = re.compile(r"""\.(?:sort_values|nlargest)\([^()]{0,40}(?i:score|momentum|rank)""")
+_ORDERED = re.compile(r"(?:\.(?:sort|sort_values|rank|nlargest|nsmallest)|sorted)\(")
 _GROUPED = re.compile(r"""\.groupby\([^()]{0,60}(?i:ticker|symbol)(?![^()]{0,30}\)\.(?:size|count)\()""")
 
 
@@ -55,6 +56,11 @@ def column_filters(program: Program, conditions: list[Condition]) -> tuple[list[
 def rankings(program: Program) -> list[int]:
     """Where symbols are put in order of a score, which picks them as a threshold does."""
     return [match.start() for match in _RANKED.finditer(program.code)]
+
+
+def orderings(program: Program) -> list[int]:
+    """Where anything is put in order, by whatever key."""
+    return [match.start() for match in _ORDERED.finditer(program.code)]
 
 
 def group_operations(program: Program) -> list[int]:

@@ -10,13 +10,13 @@ from functools import lru_cache
 from msgspec import Struct
 
 from bot.analysis.code.patterns.program import Program, Step, names_in
-from bot.analysis.code.patterns.vocabulary import words_in
+from bot.analysis.code.patterns.vocabulary import FOREIGN_CLOSE, words_in
 
 Subjects = frozenset[str]
 
 _WORDS = {
     "price": "close closes high highs low lows open opens price prices px ltp candle bar "
-    "收盘 收盤 종가 終値 最高 最低 开盘 最新",
+    f"收盘 收盤 종가 終値 最高 最低 开盘 最新 {FOREIGN_CLOSE} apertura abertura hoch tief haut",
     "volume": "volume volumes vol rvol turnover 成交 换手 거래",
     "indicator": "rsi ema sma ma macd atr adx vwap bb bband bbands stoch cci mfi obv kdj supertrend "
     "rolling ewm talib ta indicator indicators band zscore slope momentum",
@@ -32,10 +32,11 @@ _BY_PRECEDENCE = ("exit", "money", "score", "company", "move", "indicator", "vol
 _MARKET = frozenset({"price", "volume", "indicator", "move", "company"})
 _ACCOUNT = frozenset({"exit", "money"})
 
-_IDENTIFIER = re.compile(r"""[^\W\d]\w+|["'][ohlcv]["']\]""")
+_IDENTIFIER = re.compile(r"""[^\W\d]\w+|["'][ohlcv]["']\]|\.[ohlcv]\b""")
 _OPERATOR = re.compile(r"[<>]|==")
 # Splits gains from losses, or guards a division.
 _AGAINST_ZERO = re.compile(r"[<>]=? *0(?:\.0)?$")
+_AGAINST_NUMBER = re.compile(r"[<>=] *-?[\d.]+$")
 _HANDLES_DATA = re.compile(
     r"fetch|load|valid_?(?:ate|data)|clean|save|store|cache|normali|pars|summary|report"
 )
@@ -73,6 +74,20 @@ class Condition(Struct, frozen=True, gc=False):
     @property
     def relates_values(self) -> bool:
         return bool(self.left & _MARKET and self.right & _MARKET)
+
+    @property
+    def sides(self) -> str:
+        """What it compares, as in `price~indicator`."""
+        right = main_subject(self.right)
+        if _AGAINST_NUMBER.search(self.step.text):
+            right = "zero" if self.against_zero else "number"
+        return f"{main_subject(self.left)}~{right}"
+
+    @property
+    def kind(self) -> str:
+        if self.is_rule:
+            return "rule"
+        return "account" if self.on_account else "helper" if self.in_helper else "test"
 
 
 def find_conditions(program: Program) -> list[Condition]:
@@ -113,6 +128,6 @@ def _subjects(text: str, names: frozenset[str], known: dict[str, Subjects]) -> S
 @lru_cache(maxsize=4096)
 def named_subjects(identifier: str) -> Subjects:
     # Data vendors shorten the columns of a bar to their initials.
-    if identifier.endswith("]"):
+    if identifier.endswith("]") or identifier.startswith("."):
         return frozenset({"price"})
     return frozenset(_SUBJECT_OF[word] for word in words_in(identifier) if word in _SUBJECT_OF)

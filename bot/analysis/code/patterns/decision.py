@@ -3,7 +3,8 @@
 import re
 from math import exp, inf, log
 
-from bot.analysis.code.patterns import backtests, clues, model, rows, searches
+from bot.analysis.code.patterns import backtests, clues, columns, model, rows, searches
+from bot.analysis.code.patterns.lines import read_lines
 from bot.analysis.code.patterns.market import Market
 from bot.analysis.code.patterns.program import Program
 from bot.analysis.code.patterns.shapes import Shapes
@@ -16,7 +17,7 @@ _BACKTEST_NOTE = "Simulates trades and measures their result"
 _LEVEL_NOTE = "Searches the history again at every row: levels and pivots need computing beforehand"
 _PASSES_NOTE = "Finds pivots or levels, then tests prices against them: they need computing beforehand"
 # A file with fewer steps than this has too few words to outvote its shape.
-_SHORT_STEPS = 30
+_SHORT_STEPS = 32
 # In log-odds.
 _HEAD_START = 4
 _DOUBT_OFF_MARKET = 1.4  # ordinary Python must not get a pattern on a close call
@@ -52,8 +53,7 @@ def _from_tree(source: Source, program: Program, shapes: Shapes, *, on_market: b
     if simulation and on_market:
         return "backtest", simulation, [_BACKTEST_NOTE]
     loops = [walk.loop.start for walk in shapes.scans or shapes.walks]
-    found = clues.gather(source, program, shapes, on_market=on_market)
-    match _choose(program, shapes, found, on_market=on_market):
+    match _choose(source, program, shapes, on_market=on_market):
         case "backtest":
             positions = simulation or backtests.bookkeeping(program) or loops or _tests(shapes)
             return "backtest", positions, [_BACKTEST_NOTE]
@@ -66,14 +66,18 @@ def _from_tree(source: Source, program: Program, shapes: Shapes, *, on_market: b
             return _row_iteration(max(shapes.scans or shapes.walks, key=lambda walk: len(walk.tests)))
         case "model-b":
             return "model-b", shapes.given_rows, ["Tests one row, which its caller's loop chooses"]
-        case "model-a":
+        case "model-a" if shapes.filters or _tests(shapes):
             return _column_filtering(shapes)
+        case "model-a":
+            return "model-a", _choices(program, shapes), ["Ranks or tests values that it has worked out"]
     return None
 
 
-def _choose(program: Program, shapes: Shapes, found: clues.Clues, *, on_market: bool) -> Pattern:
+def _choose(source: Source, program: Program, shapes: Shapes, *, on_market: bool) -> Pattern:
     """The likeliest answer among those for which the file has lines to show."""
-    scores = model.score(found)
+    lines = read_lines(program, shapes)
+    found = clues.gather(source, program, shapes, lines, on_market=on_market)
+    scores = model.score(found, lines)
     only_checks_data = bool(shapes.conditions) and all(test.in_helper for test in shapes.conditions)
     head_start = _HEAD_START * max(1 - len(program.steps) / _SHORT_STEPS, 0)
     if not on_market:
@@ -83,9 +87,11 @@ def _choose(program: Program, shapes: Shapes, found: clues.Clues, *, on_market: 
     elif shapes.pattern != "other" and not only_checks_data:
         scores["scanner"] += head_start
         scores[shapes.pattern] += head_start
+    elif shapes.pattern == "other":
+        scores["scanner"] -= head_start
 
     answers: dict[Pattern, float] = {"other": scores["other"]}
-    if clues.talks_of_results(found):
+    if clues.talks_of_results(found) or (not head_start and (shapes.walks or _tests(shapes))):
         answers["backtest"] = scores["backtest"]
     patterns = _possible_scanners(program, shapes, found)
     total = sum(exp(scores[pattern]) for pattern in patterns)
@@ -99,7 +105,7 @@ def _possible_scanners(program: Program, shapes: Shapes, found: clues.Clues) -> 
     if shapes.takes_neighbours:
         return ["model-b"]
     patterns: list[Pattern] = []
-    if shapes.filters or _tests(shapes):
+    if shapes.filters or _tests(shapes) or _choices(program, shapes):
         patterns.append("model-a")
     if shapes.walks or shapes.given_rows:
         patterns.append("model-b")
@@ -112,6 +118,12 @@ def _tests(shapes: Shapes) -> list[int]:
     return [condition.step.start for condition in shapes.conditions if condition.on_market]
 
 
+def _choices(program: Program, shapes: Shapes) -> list[int]:
+    """Where something is chosen, although the tree does not show that it is by market values."""
+    tests = (condition.step.start for condition in shapes.conditions if not condition.in_helper)
+    return [*columns.orderings(program), *tests]
+
+
 def _column_filtering(shapes: Shapes) -> Found:
     loops = "; a loop over rows only helps" if shapes.scans else ", with no loop over rows"
     notes = [f"Filters on whole columns{loops}"]
@@ -122,9 +134,8 @@ def _column_filtering(shapes: Shapes) -> Found:
 
 def _unmistakable(program: Program, walks: list[rows.Walk]) -> Found | None:
     """The two shapes that count whatever else the file holds, even if no column names a price."""
-    if positions := searches.level_lookups(
-        program, [walk for walk in walks if "date" in walk.loop.over], on_market=False
-    ):
+    by_date = [walk for walk in walks if "date" in walk.loop.over]
+    if positions := searches.level_lookups(program, by_date, on_market=False):
         return "model-c", positions, [_LEVEL_NOTE]
     return next((_row_iteration(walk) for walk in walks if walk.takes_neighbours), None)
 

@@ -6,12 +6,14 @@ Columns and libraries tell, since a variable can be called anything.
 import re
 from typing import Literal
 
-from bot.analysis.code.patterns.vocabulary import count_terms, fold, words_in
+from bot.analysis.code.patterns.vocabulary import FOREIGN_CLOSE, count_terms, fold, words_in
+from bot.analysis.code.source import Source
 
 Market = Literal["yes", "perhaps", "no"]
 
 _CLOSING_PRICE = "close|收盘|收盤|종가|終値"
-_INDICATORS = r"roe|[es]ma\d*|ma\d+|vwap|atr\d*|rsi\d*|macd|ticker|pnl|sharpe|涨跌幅|换手率|最新价"
+_TRADERS_INDICATORS = r"roe|vwap|atr\d*|rsi\d*|macd|ticker|pnl|sharpe|涨跌幅|换手率|最新价"
+_INDICATORS = rf"{_TRADERS_INDICATORS}|[es]ma\d*|ma\d+"
 _FIELDS = "open|high|low|volume|price|gap|symbol|returns?|positions?|signals?|成交量"
 _LIBRARIES = (
     "yfinance|talib|pandas_ta|ta|pandas_datareader|pandas_market_calendars|polygon|alpaca|alpaca_trade_api|"
@@ -23,26 +25,32 @@ _TELLING_PAIRS = (
     {"open", "low"},
     *({"price", other} for other in ("returns", "position", "positions", "signal", "signals")),
 )
-# One of these may be chance, as `ticker` is in plotting code, but not three.
+# One of these may be chance, but not three.
 _TRADE_TALK = (
-    "ticker ohlc backtest candle stock stoploss entryprice exitprice buyprice sellprice bidprice polygon.io "
-    "sharpe drawdown pnl slippage winrate macd cagr portfolio takeprofit bullish breakout tradingstrategy "
-    "cerebro handledata handlebar ordertarget ordershares setuniverse setbenchmark initialcash "
-    "setholdings setcash marketcap peratio dividendyield bollinger crossover klines tradingview nasdaq nifty "
-    "oversold overbought .pctchange( .cumprod( .cummax( headshoulder doubletop doublebottom engulfing "
-    "profitfactor walkforward swinghigh swinglow pivothigh pivotpoint neckline supertrend argrelextrema "
+    "ticker ohlc backtest candle stoploss entryprice exitprice bidprice polygon.io closes[ "
+    "sharpe drawdown pnl slippage winrate macd cagr takeprofit bullish tradingstrategy "
+    "cerebro handledata handlebar ordertarget ordershares setuniverse setbenchmark "
+    "setholdings setcash marketcap peratio dividendyield bollinger klines tradingview nasdaq nifty "
+    "oversold overbought headshoulder doubletop doublebottom engulfing "
+    "profitfactor walkforward swinghigh swinglow pivothigh pivotpoint neckline supertrend "
     "entrysignal exitsignal"
 )
-_MUCH_TALK = 3
-# A word that is in both of these lists is enough by itself.
-_PRICE_WORDS = "price candle ohlc ohlcv ticker trade equity"
-_CHART_WORDS = (
-    "candle ohlc ohlcv ticker bar pivot trough swing lookback ma sma ema rsi atr bullish bearish breakout "
-    "resistance shoulder"
+# Warehouses and any time series have these too.
+_SHARED_TALK = (
+    "stock buyprice sellprice initialcash portfolio breakout crossover argrelextrema "
+    ".pctchange( .cumprod( .cummax("
 )
-# Shops and games use these too.
+_MUCH_TALK = 3
+_TRADERS_WORDS = (
+    "trading backtest screener watchlist stock ticker equity portfolio pnl sharpe drawdown volatility "
+    "candle candlestick kline ohlc ohlcv timeframe lookback doji engulfing vcp bull bullish bearish "
+    "breakout pullback swing trough resistance liquidity overbought oversold sma rsi atr adx macd vwap rvol "
+    "bollinger roe earning dividend turnover 策略 交易 信号 买入 卖出 趋势 股票 选股 金叉 均线 涨停 成交"
+)
+# Shops, games and numerical libraries use these too.
 _COMMON_WORDS = (
-    "price trade equity high low close volume symbol signal strategy peak trend buy sell profit stock"
+    "price trade market sector buy sell profit high low close volume symbol signal strategy scanner "
+    "bar body shadow shoulder gap peak pivot trend reversal momentum indicator ma ema pct"
 )
 
 # A bare `.close` is more often a method than a column.
@@ -50,18 +58,27 @@ _KEY = re.compile(
     r"""["']([^"'\n]{1,40})["']\]|(?:\.get|\.col)\(["'](\w{1,40})["']"""
     r"""|\.(Close|close(?=[.\[]| *[-+*/<>])|[Hh]igh|[Ll]ow|[Vv]olume)\b(?!\()"""
 )
+_INITIAL = re.compile(r"\.([ohlcv])(?=[.\[)]| *[-+*/<>])")
+_FOREIGN_CLOSE = re.compile(rf"""[."'](?i:{FOREIGN_CLOSE.replace(" ", "|")})\b""")
+_AXIS_TICKER = re.compile(r"matplotlib(?:\.| import [\w, ]{0,60})ticker")
 _WORD = re.compile(r"[a-z]+\d*|收[盘盤]|종가|終値|成交量|涨跌幅|换手率|最新价")
 # The day on which a ticket was closed is no closing price.
 _MOMENT = re.compile(r"(?:open|close)_?(?:date|at\b)")
 _SURE_COLUMN = re.compile(f"{_CLOSING_PRICE}|{_INDICATORS}")
+# Anything that is measured has averages, highs and lows.
+_TRADERS_COLUMN = re.compile(rf"{_CLOSING_PRICE}|{_TRADERS_INDICATORS}|symbol|returns")
 _LIKELY_COLUMN = re.compile(_FIELDS)
 _INDICATOR_NAME = re.compile(r"(?<![a-z])(?:[es]ma|rsi|atr|macd|vwap)(?![a-z])")
 _IMPORT = re.compile(rf"(?:import|from) (?:{_LIBRARIES})\b(?![\w ]*=)")
+_PICKS_LEVEL = re.compile(r"pick_\w{0,30}(?:level|pivot)\w{0,30}\(")
 _RUNS_BACKTEST = re.compile(r"backtest(?<![a-z]backtest)\w*\(|Backtest\w*\(")
 # Forecasting libraries run backtests too.
 _WHAT_IS_TRADED = "trade trading symbol capital equity profit signal coin"
 _TELLING_NAMES = "scan screen backtest swing breakout"
-_TABLES = "pandas numpy .iloc[ .loc[ df[ .rolling( .iterrows( .itertuples( .at[ .iat[ .groupby( ].shift("
+_TABLES = (
+    "pandas numpy .iloc[ .loc[ df[ .rolling( .iterrows( .itertuples( .at[ .iat[ .groupby( ].shift( pl.col("
+)
+_OVER_TIME = ".rolling( .shift( .pct_change( .ewm("
 
 _INTRADAY = re.compile(
     r"""["'/](?:\d+ ?(?:m|min|minute|h|hour)|\d+t|minute|hour)["'/]|between_time\(|0?9:30|time\(9, ?30\)"""
@@ -70,10 +87,10 @@ _INTRADAY = re.compile(
 _DAILY = re.compile(r"""["'/](?:1 ?d|1 ?day|day|d)["'/]|daily|timeframe\.day""")
 
 
-def market_of(code: str, path: str) -> Market:
-    if _reads_market_data(code, path):
+def market_of(source: Source) -> Market:
+    if _reads_market_data(source.code, source.path):
         return "yes"
-    return "perhaps" if _talks_of_prices(code) else "no"
+    return "perhaps" if _talks_of_prices(f"{source.path} {source.text}") else "no"
 
 
 def _reads_market_data(code: str, path: str) -> bool:
@@ -85,14 +102,19 @@ def _reads_market_data(code: str, path: str) -> bool:
     words = set(_WORD.findall(_MOMENT.sub("", " ".join(keys).lower())))
     sure = sum(1 for word in words if _SURE_COLUMN.fullmatch(word))
     likely = sum(1 for word in words if _LIKELY_COLUMN.fullmatch(word))
-    # Data vendors shorten the columns of a bar to their initials.
-    if "c" in keys and len(keys & {"o", "h", "l", "v"}) >= 2 and not keys & {"a", "b"}:
-        sure, likely = sure + 1, likely + 1
     folded = fold(code)
-    talk = count_terms(_TRADE_TALK, folded) - ("matplotlib.ticker" in code)
+    talk = count_terms(_TRADE_TALK, folded) - bool(_AXIS_TICKER.search(code))
     # Tables have pivots too, but not beside candles.
     talk += "pivot" in folded and "candle" in folded
-    if talk >= _MUCH_TALK or (_IMPORT.search(code) and (sure or likely or talk)):
+    if {"high", "low"} & words and _PICKS_LEVEL.search(code):
+        return True
+    has_library = bool(_IMPORT.search(code))
+    if _spells_bars_otherwise(code, keys):
+        sure, likely = sure + 1, likely + 1
+    elif not (talk or has_library or "(QCAlgorithm)" in code or _are_traders_columns(keys, words)):
+        return False
+    talk += count_terms(_SHARED_TALK, folded)
+    if talk >= _MUCH_TALK or (has_library and (sure or likely or talk)):
         return True
     if "(QCAlgorithm)" in code or {"high", "low", "close"} <= words:
         return True
@@ -111,14 +133,33 @@ def _reads_market_data(code: str, path: str) -> bool:
     return sure >= 2 or (sure > 0 and likely + talk + len(set(_INDICATOR_NAME.findall(code))) >= 2)
 
 
-def _talks_of_prices(code: str) -> bool:
+def _spells_bars_otherwise(code: str, keys: set[str]) -> bool:
+    """Data vendors shorten the columns of a bar to their initials, and people translate them."""
+    if "c" in keys and len(keys & set("ohlv")) >= 2 and not keys & {"a", "b"}:
+        return True
+    if "pandas" not in code:
+        return False
+    initials = keys.intersection("ohlcv").union(_INITIAL.findall(code))
+    # Colours have an l, a c and an h.
+    if "c" in initials and len(initials) >= 3 and initials != set("lch"):
+        return True
+    return count_terms(_OVER_TIME, code) > 0 and bool(_FOREIGN_CLOSE.search(code))
+
+
+def _are_traders_columns(keys: set[str], words: set[str]) -> bool:
+    """An `ema` or a `volume` among a runner's or a shop's columns is no sign of a market."""
+    if any(map(_TRADERS_COLUMN.fullmatch, words)):
+        return True
+    known = {word for word in words if _SURE_COLUMN.fullmatch(word) or _LIKELY_COLUMN.fullmatch(word)}
+    return 2 * sum(not known.isdisjoint(_WORD.findall(key.lower())) for key in keys) > len(keys)
+
+
+def _talks_of_prices(text: str) -> bool:
     """Prices in plain lists or variables. That is too little to be sure, so the model has the last word."""
-    words = {word.removesuffix("s") for word in words_in(" ".join(set(code.split())))}
-    prices, charts, common = (
-        words.intersection(terms.split()) for terms in (_PRICE_WORDS, _CHART_WORDS, _COMMON_WORDS)
-    )
-    has_bars = {"high", "low", "close"} <= words
-    return sum(map(bool, (prices, charts, has_bars))) >= 2 and len(charts | common) >= _MUCH_TALK
+    words = {word.removesuffix("s") for word in words_in(" ".join(set(text.split())))}
+    telling, common = (words.intersection(terms.split()) for terms in (_TRADERS_WORDS, _COMMON_WORDS))
+    has_bars = {"high", "low", "close"} <= words and not words.isdisjoint(("price", "bar", "pivot"))
+    return bool(telling or has_bars) and len(telling | common) >= _MUCH_TALK
 
 
 def is_intraday(code: str) -> bool:

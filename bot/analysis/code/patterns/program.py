@@ -31,10 +31,12 @@ _NODES = {
             "kind": "comparison_operator",
             "regex": "[<>]|== *(True|-?1|.(?i:buy|sell|long|short).)$|==.*(max|min)",
         },
-        {"kind": "call", "has": {"field": "function", "regex": r"^(self\.)?\w+$|\.append$"}},
+        {"kind": "call", "has": {"field": "function", "regex": r"^(self\.)?\w+$|\.(append|[gl][te])$"}},
         {"kind": "list_comprehension", "regex": r"(?s)(range|\.iterrows|\.itertuples)\(.*\sif\s"},
     ]
 }
+# Each is as long as the method that it stands for, so that positions hold.
+_COMPARING_METHODS = {".gt": " > ", ".lt": " < ", ".ge": " >=", ".le": " <="}
 # Another object's method that is handed a row. Looking at every call's arguments is slow, so the text is asked first.
 _HANDED_ROW = r"[(, ]\w+\.iloc\[\w+\][,)]"
 _CALL_WITH_ROW = {"kind": "call", "has": {"field": "arguments", "regex": _HANDED_ROW}}
@@ -91,6 +93,10 @@ class Block(Struct, frozen=True, gc=False):
 @lru_cache(maxsize=4096)
 def names_in(text: str) -> frozenset[str]:
     return frozenset(filter(None, _NAME.findall(text)))
+
+
+def _with_operator(call: str) -> str:
+    return re.sub(r"\.[gl][te](?=\()", lambda method: _COMPARING_METHODS[method[0]], call)
 
 
 class Program:
@@ -174,6 +180,8 @@ class Program:
                     skip_until = end
                 else:
                     self.loops.append(self._loop(node, start, end))
+            elif kind == "call" and self._field(node, "function").endswith(tuple(_COMPARING_METHODS)):
+                self._add("compare", start, "", _with_operator(self._cut(start, end)))
             elif kind in _STEP_FIELDS:
                 step_kind, target, value = _STEP_FIELDS[kind]
                 self._add(step_kind, start, self._field(node, target), self._field(node, value))

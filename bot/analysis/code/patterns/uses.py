@@ -3,14 +3,12 @@
 import re
 from collections import defaultdict
 
-from bot.analysis.code.patterns.conditions import Condition, main_subject
 from bot.analysis.code.patterns.program import Block, Program
 from bot.analysis.code.patterns.shapes import Shapes
 from bot.analysis.code.patterns.vocabulary import stems_in
 from bot.analysis.code.patterns.wording import Places
 
 _READ_CHARACTERS = 600  # around a comparison
-_AGAINST_NUMBER = re.compile(r"[<>=] *-?[\d.]+$")
 _IN_BRANCH = re.compile(r"(?:el)?if\b|and\b|or\b|\(")
 _BRANCH_BODY = re.compile(r": *\n\s*(.{1,80})")
 _IN_BODY = re.compile(
@@ -34,7 +32,7 @@ def uses(program: Program, shapes: Shapes) -> Places:
         start = condition.step.start
         where = row_tests.get(start, "once")
         outcome, body = _outcome(program.code, start)
-        sides, kind = _sides(condition), _kind(condition)
+        sides, kind = condition.sides, condition.kind
         places["uses"] |= {sides, f"{sides} {where}", f"{sides} {outcome}"}
         places["uses"] |= {f"{kind} {where}", f"{kind} {outcome}", f"{kind} {where} {outcome}"}
         places["then"] |= {f"{'rule' if condition.is_rule else 'test'} {stem}" for stem in stems_in(body)}
@@ -46,19 +44,6 @@ def uses(program: Program, shapes: Shapes) -> Places:
         places["rulers"] |= {f"{'rows' if by_row else 'once'} {stem}" for stem in stems_in(name)}
         places["rulers"] |= {f"takes {stem}" for stem in stems_in(" ".join(parameters))}
     return places
-
-
-def _sides(condition: Condition) -> str:
-    right = main_subject(condition.right)
-    if _AGAINST_NUMBER.search(condition.step.text):
-        right = "zero" if condition.against_zero else "number"
-    return f"{main_subject(condition.left)}~{right}"
-
-
-def _kind(condition: Condition) -> str:
-    if condition.is_rule:
-        return "rule"
-    return "account" if condition.on_account else "helper" if condition.in_helper else "test"
 
 
 def _outcome(code: str, start: int) -> tuple[str, str]:

@@ -1,12 +1,15 @@
 """The words of trading code, by topic. They are matched in lower case and without underscores."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 
 # Scripts without spaces are cut into pairs of characters.
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W\da-zA-Z_]{2}")
 STEM_LETTERS = 6
+_split = cache(str.split)
 
+# In Spanish, Portuguese, German, French, Italian and Turkish. Shops and accounts close too.
+FOREIGN_CLOSE = "cierre fechamento schluss schlusskurs cloture chiusura kapanis"
 LEVELS = (
     "pivot peak swing trough extrem zone support resist zigzag level neckline shoulder trendline fractal touch "
     "cluster minima maxima"
@@ -65,7 +68,7 @@ RECORDS = "strategyret stratret cumret cumulativeret buyandhold buyhold " + " ".
 
 def count_terms(terms: str, text: str) -> int:
     """How many different terms occur in a text that has been through `fold`."""
-    return len([term for term in terms.split() if term in text])
+    return len([term for term in _split(terms) if term in text])
 
 
 def words_in(identifiers: str) -> list[str]:
