@@ -21,7 +21,7 @@ _METHOD_MASKS = (
     # TA-Lib's candlestick functions mark a pattern in whole columns.
     re.compile(r"\.CDL\w{1,30}\(\w{1,40}[\[.]"),
 )
-_RANKED = re.compile(r"""\.(?:sort_values|nlargest)\([^()]{0,40}(?i:score|momentum|rank)""")
+_RANKED = re.compile(r"""\.(?:sort_values|nlargest)\([^()]{0,40}(?i:score|momentum|rank)|\.nlargest\(\w+\)""")
 _ORDERED = re.compile(r"(?:\.(?:sort|sort_values|rank|nlargest|nsmallest)|sorted)\(")
 _GROUPED = re.compile(r"""\.groupby\([^()]{0,60}(?i:ticker|symbol)(?![^()]{0,30}\)\.(?:size|count)\()""")
 

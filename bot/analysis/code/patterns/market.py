@@ -20,9 +20,9 @@ _LIBRARIES = (
     "ccxt|akshare|tushare|baostock|ib_insync|backtrader|backtesting|vectorbt|zipline|bt|pyalgotrade|freqtrade|rqalpha|jqdata|"
     "AlgorithmImports|jesse|lumibot|vnpy|tradingview_ta|FinanceDataReader|pykrx|pyupbit|MetaTrader5|finvizfinance"
 )
-_TELLING_PAIRS = (
-    {"open", "high"},
-    {"open", "low"},
+_BAR_COLUMNS = ({"open", "high"}, {"open", "low"}, {"high", "low", "volume"})
+_TELLING_COLUMNS = (
+    *_BAR_COLUMNS,
     *({"price", other} for other in ("returns", "position", "positions", "signal", "signals")),
 )
 # One of these may be chance, but not three.
@@ -41,21 +41,23 @@ _SHARED_TALK = (
     ".pctchange( .cumprod( .cummax("
 )
 _MUCH_TALK = 3
+# A longer file has a few words of anything.
+_MAX_DOUBTFUL_CHARACTERS = 100_000
 _TRADERS_WORDS = (
-    "trading backtest screener watchlist stock ticker equity portfolio pnl sharpe drawdown volatility "
+    "trading backtest screener watchlist ticker equity portfolio pnl sharpe drawdown volatility "
     "candle candlestick kline ohlc ohlcv timeframe lookback doji engulfing vcp bull bullish bearish "
     "breakout pullback swing trough resistance liquidity overbought oversold sma rsi atr adx macd vwap rvol "
     "bollinger roe earning dividend turnover 策略 交易 信号 买入 卖出 趋势 股票 选股 金叉 均线 涨停 成交"
 )
 # Shops, games and numerical libraries use these too.
 _COMMON_WORDS = (
-    "price trade market sector buy sell profit high low close volume symbol signal strategy scanner "
+    "price stock trade market sector buy sell profit high low close volume symbol signal strategy scanner "
     "bar body shadow shoulder gap peak pivot trend reversal momentum indicator ma ema pct"
 )
 
 # A bare `.close` is more often a method than a column.
 _KEY = re.compile(
-    r"""["']([^"'\n]{1,40})["']\]|(?:\.get|\.col)\(["'](\w{1,40})["']"""
+    r"""["']([^"'\n]{1,40})["']\]|(?:\.get|\.col)\(["'](\w{1,40})["']|\.query\(f?["']([^"'\n]{1,200})"""
     r"""|\.(Close|close(?=[.\[]| *[-+*/<>])|[Hh]igh|[Ll]ow|[Vv]olume)\b(?!\()"""
 )
 _INITIAL = re.compile(r"\.([ohlcv])(?=[.\[)]| *[-+*/<>])")
@@ -67,6 +69,7 @@ _MOMENT = re.compile(r"(?:open|close)_?(?:date|at\b)")
 _SURE_COLUMN = re.compile(f"{_CLOSING_PRICE}|{_INDICATORS}")
 # Anything that is measured has averages, highs and lows.
 _TRADERS_COLUMN = re.compile(rf"{_CLOSING_PRICE}|{_TRADERS_INDICATORS}|symbol|returns")
+_AVERAGE = re.compile(r"[es]ma\d+")
 _LIKELY_COLUMN = re.compile(_FIELDS)
 _INDICATOR_NAME = re.compile(r"(?<![a-z])(?:[es]ma|rsi|atr|macd|vwap)(?![a-z])")
 _IMPORT = re.compile(rf"(?:import|from) (?:{_LIBRARIES})\b(?![\w ]*=)")
@@ -78,6 +81,7 @@ _TELLING_NAMES = "scan screen backtest swing breakout"
 _TABLES = (
     "pandas numpy .iloc[ .loc[ df[ .rolling( .iterrows( .itertuples( .at[ .iat[ .groupby( ].shift( pl.col("
 )
+_FOREIGN_TALK = "volum hoch tief haut accion acao acoes aktie kurs cours cotac cotiz bolsa borsa hisse"
 _OVER_TIME = ".rolling( .shift( .pct_change( .ewm("
 
 _INTRADAY = re.compile(
@@ -90,7 +94,8 @@ _DAILY = re.compile(r"""["'/](?:1 ?d|1 ?day|day|d)["'/]|daily|timeframe\.day""")
 def market_of(source: Source) -> Market:
     if _reads_market_data(source.code, source.path):
         return "yes"
-    return "perhaps" if _talks_of_prices(f"{source.path} {source.text}") else "no"
+    is_short = len(source.text) <= _MAX_DOUBTFUL_CHARACTERS
+    return "perhaps" if is_short and _talks_of_prices(f"{source.path} {source.text}") else "no"
 
 
 def _reads_market_data(code: str, path: str) -> bool:
@@ -121,7 +126,7 @@ def _reads_market_data(code: str, path: str) -> bool:
     if _RUNS_BACKTEST.search(code) and (talk > 1 or count_terms(_WHAT_IS_TRADED, folded)):
         return True
     if has_tables:
-        if sure or any(pair <= words for pair in _TELLING_PAIRS):
+        if sure or any(columns <= words for columns in _TELLING_COLUMNS):
             return True
         if likely >= 2 and count_terms(_TELLING_NAMES, path.rpartition("/")[2].lower()):
             return True
@@ -140,10 +145,11 @@ def _spells_bars_otherwise(code: str, keys: set[str]) -> bool:
     if "pandas" not in code:
         return False
     initials = keys.intersection("ohlcv").union(_INITIAL.findall(code))
-    # Colours have an l, a c and an h.
-    if "c" in initials and len(initials) >= 3 and initials != set("lch"):
+    # Colours and physics have three such letters too, but no history.
+    over_time = count_terms(_OVER_TIME, code) > 0
+    if "c" in initials and len(initials) + over_time >= 4:
         return True
-    return count_terms(_OVER_TIME, code) > 0 and bool(_FOREIGN_CLOSE.search(code))
+    return over_time and bool(_FOREIGN_CLOSE.search(code)) and count_terms(_FOREIGN_TALK, fold(code)) > 0
 
 
 def _are_traders_columns(keys: set[str], words: set[str]) -> bool:
@@ -151,6 +157,9 @@ def _are_traders_columns(keys: set[str], words: set[str]) -> bool:
     if any(map(_TRADERS_COLUMN.fullmatch, words)):
         return True
     known = {word for word in words if _SURE_COLUMN.fullmatch(word) or _LIKELY_COLUMN.fullmatch(word)}
+    averages = {word for word in known if _AVERAGE.fullmatch(word)}
+    if len(averages) >= 2 or (averages and "price" in known) or any(bar <= known for bar in _BAR_COLUMNS):
+        return True
     return 2 * sum(not known.isdisjoint(_WORD.findall(key.lower())) for key in keys) > len(keys)
 
 

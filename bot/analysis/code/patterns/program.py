@@ -35,8 +35,9 @@ _NODES = {
         {"kind": "list_comprehension", "regex": r"(?s)(range|\.iterrows|\.itertuples)\(.*\sif\s"},
     ]
 }
-# Each is as long as the method that it stands for, so that positions hold.
-_COMPARING_METHODS = {".gt": " > ", ".lt": " < ", ".ge": " >=", ".le": " <="}
+_OPERATORS = {".gt": " > ", ".lt": " < ", ".ge": " >= ", ".le": " <= "}
+# With a string for its argument, it builds a query or compares dates.
+_COMPARING_CALL = re.compile(r"""(.*)(\.[gl][te])\(([^"'].*)\)""", re.S)
 # Another object's method that is handed a row. Looking at every call's arguments is slow, so the text is asked first.
 _HANDED_ROW = r"[(, ]\w+\.iloc\[\w+\][,)]"
 _CALL_WITH_ROW = {"kind": "call", "has": {"field": "arguments", "regex": _HANDED_ROW}}
@@ -93,10 +94,6 @@ class Block(Struct, frozen=True, gc=False):
 @lru_cache(maxsize=4096)
 def names_in(text: str) -> frozenset[str]:
     return frozenset(filter(None, _NAME.findall(text)))
-
-
-def _with_operator(call: str) -> str:
-    return re.sub(r"\.[gl][te](?=\()", lambda method: _COMPARING_METHODS[method[0]], call)
 
 
 class Program:
@@ -180,8 +177,10 @@ class Program:
                     skip_until = end
                 else:
                     self.loops.append(self._loop(node, start, end))
-            elif kind == "call" and self._field(node, "function").endswith(tuple(_COMPARING_METHODS)):
-                self._add("compare", start, "", _with_operator(self._cut(start, end)))
+            elif kind == "call" and self._field(node, "function").endswith(tuple(_OPERATORS)):
+                call = _COMPARING_CALL.fullmatch(self._cut(start, end))
+                if call and self._tests_values(start, end):
+                    self._add("compare", start, "", call[1] + _OPERATORS[call[2]] + call[3])
             elif kind in _STEP_FIELDS:
                 step_kind, target, value = _STEP_FIELDS[kind]
                 self._add(step_kind, start, self._field(node, target), self._field(node, value))
@@ -196,7 +195,9 @@ class Program:
 
     def _tests_values(self, start: int, end: int) -> bool:
         """False for a comparison that picks a word, guards a division, is only counted, or is about times and sizes."""
-        if _PICKS_WORDING.search(self.code, max(start - 10, 0), start) or self.code.startswith(").sum(", end):
+        if _PICKS_WORDING.search(self.code, max(start - 10, 0), start) or self.code.startswith(
+            (").sum(", ".sum("), end
+        ):
             return False
         if self.code.endswith(" if ", 0, start) and self.code.startswith("> 0 else", end - 3):
             return False

@@ -16,7 +16,7 @@ RoleIn = Callable[[str, Block], Role]
 _OVER_ROWS = re.compile(
     r"""\.iter(?:_?rows|tuples)\(|\.to_dict\(.*records|\[["'](?:adj )?close["']\]"""
     r"""|(?<!ticker)(?<!symbol)(?<!code)["']\]\.(?:values\b(?!\()|to_numpy\()"""
-    r"|\bzip\(([\w.]+)(?:\[:-\d\])?, *\1\[1:|\b(?:high|low|close)\b.{0,60}\.items\(",
+    r"|\bzip\(([\w.]+)(?:\[:-\d\])?, *\1\[1:|\W(?:high|low)\b.{0,60}\.items\(",
     re.I,
 )
 _NEIGHBOUR = re.compile(r"[\w (-]+[-+][\w )]+")
