@@ -20,7 +20,7 @@ _PASSES_NOTE = "Finds pivots or levels, then tests prices against them: they nee
 _SHORT_STEPS = 32
 # In log-odds.
 _HEAD_START = 4
-_DOUBT_OFF_MARKET = 1.4  # ordinary Python must not get a pattern on a close call
+_DOUBT_OFF_MARKET = 1.6  # ordinary Python must not get a pattern on a close call
 _NEIGHBOURING_ROW = r"\.iloc\[[a-z_]+ *- *\d+\]"
 
 # For files whose tree is too broken to show anything, most specific first.

@@ -20,7 +20,7 @@ WEIGHTS_FILE = Path(__file__).with_name("weights.msgpack")
 Answer = Literal["scanner"] | Pattern
 # What both models give log-odds for, in order, and what is added to those. Helpers are a larger share of
 # the sample than of the files whose pattern matters.
-LEANINGS: dict[Answer, float] = {"scanner": 0.6, "backtest": 0.6, "model-b": 0.25, "model-c": 0.15}
+LEANINGS: dict[Answer, float] = {"scanner": 0.8, "backtest": 0.8, "model-b": 0.25, "model-c": 0.15}
 # The network has seen no longer file, and would take long over one.
 _MAX_NETWORK_LINES = 2000
 
