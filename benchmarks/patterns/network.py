@@ -37,9 +37,9 @@ class Parameters(Struct):
     output_bias: np.ndarray
 
 
-def fit_network(table: Table, chosen: np.ndarray, seed: int = 0) -> Network:
+def fit_network(table: Table, chosen: np.ndarray) -> Network:
     """`chosen` tells which of the table's rows to learn from."""
-    random = np.random.default_rng(seed)
+    random = np.random.default_rng(0)
     rows_of_lines = np.repeat(np.arange(len(chosen)), np.diff(table.first_lines))
     by_row = grouping(rows_of_lines, len(chosen)) @ table.line_clues
     kept = np.flatnonzero(table.owners_using(by_row, chosen) >= MIN_OWNERS)

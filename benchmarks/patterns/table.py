@@ -36,7 +36,7 @@ class Table:
         # For each question, a row's share in each answer. The last asks for the finer kind.
         self.shares = [np.repeat(shares, 2, axis=0) for shares in _shares(examples)]
         self.parents: list[np.ndarray] = []  # of each line of a row, or -1
-        by_file, by_line, in_lines = _Rows(), _Rows(), []
+        by_file, by_line = _Rows(), _Rows()
         with Pool() as pool:
             for views in pool.imap(_read_views, examples, 20):
                 for found, lines in views:
@@ -44,13 +44,12 @@ class Table:
                     for line in lines:
                         names = line.clues
                         by_line.add(names, [clue_value(len(names))] * len(names))
-                    in_lines.append(len(lines))
                     self.parents.append(
                         np.array([-1 if line.parent is None else line.parent for line in lines], int)
                     )
         self.clue_names, self.clues = by_file.finish()
         self.line_clue_names, self.line_clues = by_line.finish()
-        self.first_lines = np.cumsum([0, *in_lines])
+        self.first_lines = np.cumsum([0, *map(len, self.parents)])
 
     def owners_using(self, matrix: sparse.csr_matrix, chosen: np.ndarray) -> np.ndarray:
         """For each column of a matrix with the table's rows, how many owners of the chosen rows use it."""

@@ -11,7 +11,7 @@ from msgspec import Struct
 from bot.analysis.code.patterns.conditions import main_subject, named_subjects
 from bot.analysis.code.patterns.program import Program
 from bot.analysis.code.patterns.shapes import Shapes
-from bot.analysis.code.patterns.vocabulary import LEVELS, STEM_LETTERS, count_terms, stems_in, words_in
+from bot.analysis.code.patterns.vocabulary import LEVELS, count_terms, stems_in, words_in
 
 _LINE_CHARACTERS = 200
 # A closing bracket alone says nothing.
@@ -71,9 +71,8 @@ def _phrases(tokens: list[str]) -> set[str]:
 
 @lru_cache(maxsize=8192)
 def _words(token: str) -> frozenset[str]:
-    words = words_in(token)
-    stems = (word[:STEM_LETTERS] for word in words if len(word) > 1)
-    return frozenset((*stems, *(f"{first[:5]}_{second[:5]}" for first, second in pairwise(words))))
+    pairs = {f"{first[:5]}_{second[:5]}" for first, second in pairwise(words_in(token))}
+    return frozenset(stems_in(token) | pairs)
 
 
 @lru_cache(maxsize=8192)

@@ -103,6 +103,8 @@ def _reads_market_data(code: str, path: str) -> bool:
     # A library that draws candlesticks compares prices too, but holds no table of them.
     if "graph_objs" in code and not has_tables:
         return False
+    if "(QCAlgorithm)" in code:
+        return True
     keys = {"".join(spellings) for spellings in _KEY.findall(code)}
     words = set(_WORD.findall(_MOMENT.sub("", " ".join(keys).lower())))
     sure = sum(1 for word in words if _SURE_COLUMN.fullmatch(word))
@@ -116,12 +118,12 @@ def _reads_market_data(code: str, path: str) -> bool:
     has_library = bool(_IMPORT.search(code))
     if _spells_bars_otherwise(code, keys):
         sure, likely = sure + 1, likely + 1
-    elif not (talk or has_library or "(QCAlgorithm)" in code or _are_traders_columns(keys, words)):
+    elif not (talk or has_library or _are_traders_columns(keys, words)):
         return False
     talk += count_terms(_SHARED_TALK, folded)
     if talk >= _MUCH_TALK or (has_library and (sure or likely or talk)):
         return True
-    if "(QCAlgorithm)" in code or {"high", "low", "close"} <= words:
+    if {"high", "low", "close"} <= words:
         return True
     if _RUNS_BACKTEST.search(code) and (talk > 1 or count_terms(_WHAT_IS_TRADED, folded)):
         return True

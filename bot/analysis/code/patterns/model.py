@@ -21,7 +21,7 @@ Answer = Literal["scanner"] | Pattern
 # What both models give log-odds for, in order, and what is added to those. Helpers are a larger share of
 # the sample than of the files whose pattern matters.
 LEANINGS: dict[Answer, float] = {"scanner": 0.8, "backtest": 0.8, "model-b": 0.25, "model-c": 0.15}
-# The network has seen no longer file, and would take long over one.
+# The network was fitted on shorter files, and would take long over such a one.
 _MAX_NETWORK_LINES = 2000
 
 LinearWeights = dict[str, tuple[int, int, int, int]]  # in hundredths

@@ -177,15 +177,18 @@ class Program:
                     skip_until = end
                 else:
                     self.loops.append(self._loop(node, start, end))
-            elif kind == "call" and self._field(node, "function").endswith(tuple(_OPERATORS)):
-                call = _COMPARING_CALL.fullmatch(self._cut(start, end))
-                if call and self._tests_values(start, end):
-                    self._add("compare", start, "", call[1] + _OPERATORS[call[2]] + call[3])
             elif kind in _STEP_FIELDS:
-                step_kind, target, value = _STEP_FIELDS[kind]
-                self._add(step_kind, start, self._field(node, target), self._field(node, value))
+                self._read_step(node, kind, start, end)
             elif self._tests_values(start, end):
                 self._add("compare", start, "", self._cut(start, end))
+
+    def _read_step(self, node: SgNode, kind: str, start: int, end: int) -> None:
+        step_kind, target_field, value_field = _STEP_FIELDS[kind]
+        target = self._field(node, target_field)
+        if step_kind != "call" or target[-3:] not in _OPERATORS:
+            self._add(step_kind, start, target, self._field(node, value_field))
+        elif (call := _COMPARING_CALL.fullmatch(self._cut(start, end))) and self._tests_values(start, end):
+            self._add("compare", start, "", call[1] + _OPERATORS[call[2]] + call[3])
 
     def _loop(self, node: SgNode, start: int, end: int) -> Block:
         if node.kind() == "while_statement":
@@ -195,9 +198,8 @@ class Program:
 
     def _tests_values(self, start: int, end: int) -> bool:
         """False for a comparison that picks a word, guards a division, is only counted, or is about times and sizes."""
-        if _PICKS_WORDING.search(self.code, max(start - 10, 0), start) or self.code.startswith(
-            (").sum(", ".sum("), end
-        ):
+        is_counted = self.code.startswith((").sum(", ".sum("), end)
+        if is_counted or _PICKS_WORDING.search(self.code, max(start - 10, 0), start):
             return False
         if self.code.endswith(" if ", 0, start) and self.code.startswith("> 0 else", end - 3):
             return False
